@@ -1,0 +1,25 @@
+"""What a lesson imports.
+
+Widgets, matplotlib and pandas load on first use, so that `check` is quick in a plain script.
+"""
+
+from course_utils.checking.result import Result
+from course_utils.data import data_path
+from course_utils.exercises import check, hint, solution
+from course_utils.explorers import explore
+from course_utils.figures import show, use_course_style
+from course_utils.progress_report import progress
+from course_utils.quizzes import quiz
+
+__all__ = [
+    "Result",
+    "check",
+    "data_path",
+    "explore",
+    "hint",
+    "progress",
+    "quiz",
+    "show",
+    "solution",
+    "use_course_style",
+]

@@ -1,0 +1,102 @@
+"""What every kind of exercise has: a model answer, known mistakes, hints and the reasoning.
+
+Answers and mistakes are held as the code a learner would type. The same text is run to judge an
+answer, shown by `solution` and built into the solved notebook, so the three cannot disagree.
+"""
+
+import ast
+import textwrap
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from course_utils.checking.result import Result, incorrect
+
+
+class Edit(NamedTuple):
+    """The model answer, with each `old` replaced by `new`."""
+
+    old: str
+    new: str
+
+
+# A string is an expression for the result. It can use a function's parameters, or the variables
+# of a value's model answer, and `right` for the right result.
+Variant = str | Edit
+
+
+class Mistake:
+    """A known mistake: its short name, what to tell the learner, and the ways to make it."""
+
+    def __init__(self, name: str, advice: str, *variants: Variant) -> None:
+        self.name, self.advice, self.variants = name, advice, variants
+
+    def result(self) -> Result:
+        return incorrect(self.name, self.advice)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Exercise(ABC):
+    name: str
+    answer: str  # code whose last statement defines the function or assigns the value
+    hints: Sequence[str] = ()
+    why: str = ""
+    mistakes: Sequence[Mistake] = ()
+    also_right: Sequence[Variant] = ()  # other conventions, which give other numbers
+    given: str = ""  # the notebook's earlier code that the answer needs; `np` is always there
+    uses: Sequence["Exercise"] = ()  # earlier exercises that the answer builds on
+
+    @abstractmethod
+    def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
+        """Judge a learner's answer. `earlier` holds their other answers, by exercise name."""
+
+    @cached_property
+    def code(self) -> str:
+        return textwrap.dedent(self.answer).strip()
+
+    @cached_property
+    def target(self) -> str:
+        """What the answer defines, such as "mse" or "w, b"."""
+        last = ast.parse(self.code).body[-1]
+        if isinstance(last, ast.Assign):
+            return ast.unparse(last.targets[0]).strip("()")
+        if isinstance(last, ast.FunctionDef):
+            return last.name
+        raise ValueError(f"The answer to {self.name} must end with a def or an assignment.")
+
+    @cached_property
+    def model(self) -> Any:
+        """The model answer's function or value."""
+        return self.evaluate()
+
+    @cached_property
+    def _variables(self) -> dict[str, Any]:
+        variables: dict[str, Any] = {"np": np}
+        for exercise in self.uses:
+            variables |= exercise._variables | exercise.bind(exercise.model)
+        exec(textwrap.dedent(self.given), variables)
+        return variables
+
+    def bind(self, answer: Any) -> dict[str, Any]:
+        """Return the variables that `answer` stands for in the notebook."""
+        names = self.target.split(", ")
+        return dict(zip(names, answer if len(names) > 1 else [answer], strict=True))
+
+    def evaluate(self, variant: Variant | None = None, **overrides: Any) -> Any:
+        """Run the model answer, or a variant of it, with some given variables replaced."""
+        variables = self._variables | overrides
+        code = self.code
+        if isinstance(variant, Edit):
+            if variant.old not in code:
+                raise LookupError(f"The answer to {self.name} does not contain {variant.old!r}.")
+            code = code.replace(*variant)
+        exec(code, variables)
+        right = eval(self.target, variables)
+        return self._derive(variant, right, variables) if isinstance(variant, str) else right
+
+    def _derive(self, expression: str, right: Any, variables: dict[str, Any]) -> Any:
+        return eval(expression, variables | {"right": right})

@@ -1,0 +1,27 @@
+"""Exercises with many right answers, such as a split or a model, judged by a rule."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from course_utils.checking.errors import explain_error
+from course_utils.checking.exercise import Exercise
+from course_utils.checking.observe import Outcome, describe
+from course_utils.checking.result import Result, not_attempted
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Milestone(Exercise):
+    # Returns the name of one of `mistakes`, None for a right answer, or a whole Result.
+    rule: Callable[[Any], str | Result | None]
+
+    def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
+        if any(part is ... for part in (answer if isinstance(answer, tuple) else [answer])):
+            return not_attempted()
+        try:
+            verdict = self.rule(answer)
+        except Exception as error:  # the rule uses the learner's object, which can be anything
+            return explain_error(Outcome(error=describe(error)))
+        if isinstance(verdict, str):
+            return {mistake.name: mistake for mistake in self.mistakes}[verdict].result()
+        return Result("correct") if verdict is None else verdict

@@ -1,0 +1,77 @@
+"""Call a learner's function and write down what happened. Nothing here knows a right answer."""
+
+import contextlib
+import copy
+import dis
+import io
+import traceback
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from course_utils.checking.plain import plain
+
+_LONGEST_ERROR = 300
+
+
+@dataclass
+class Outcome:
+    """One call, as plain data."""
+
+    value: Any = None
+    error: str = ""  # such as "TypeError: …"
+    line: str = ""  # the learner's own line that raised it
+    printed: bool = False
+    changed_input: bool = False
+    notebook_variables: list[str] = field(default_factory=list)
+
+
+def observe(function: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
+    copies = copy.deepcopy(arguments)
+    outcome = Outcome(notebook_variables=_notebook_variables(function))
+    output = io.StringIO()
+    with contextlib.redirect_stdout(output), warnings.catch_warnings(action="ignore"):
+        try:
+            outcome.value = plain(function(*copies))
+        except (Exception, SystemExit) as error:
+            outcome.error = describe(error)
+            outcome.line = _learners_line(function, error)
+    outcome.printed = output.tell() > 0
+    outcome.changed_input = plain(copies) != plain(arguments)
+    return outcome
+
+
+def describe(error: BaseException) -> str:
+    first_line = traceback.format_exception_only(error)[0].strip().partition("\n")[0]
+    return first_line[:_LONGEST_ERROR]
+
+
+def _learners_line(function: Callable[..., Any], error: BaseException) -> str:
+    notebook = getattr(function, "__globals__", None)
+    frames = [
+        step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals is notebook
+    ]
+    if not frames:
+        return ""
+    summary = traceback.StackSummary.extract(iter(frames))[-1]
+    return f"In {summary.name}, line {summary.lineno}: {summary.line or ''}"[:_LONGEST_ERROR]
+
+
+def _notebook_variables(function: Callable[..., Any]) -> list[str]:
+    """Name the outside data that a function reads. This explains a failure; it never causes one."""
+    if not hasattr(function, "__globals__"):
+        return []
+    codes = [function.__code__]
+    for code in codes:  # grows as comprehensions and inner functions turn up
+        codes.extend(inner for inner in code.co_consts if hasattr(inner, "co_code"))
+    steps = (step for code in codes for step in dis.get_instructions(code))
+    names = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
+    return sorted(name for name in names if _is_data(function.__globals__.get(name)))
+
+
+def _is_data(value: Any) -> bool:
+    is_builtin = isinstance(value, int | float | list | tuple | np.ndarray)
+    return is_builtin or (hasattr(value, "__array__") and not callable(value))

@@ -1,0 +1,114 @@
+"""Exercises answered with a value: a number worked by hand, several, an array or a letter."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from course_utils.checking.exercise import Exercise
+from course_utils.checking.plain import brief, has_blank, plain, same, shape_problem
+from course_utils.checking.result import Result, incorrect, not_attempted
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Value(Exercise):
+    decimals: int | None = None  # how far the answer may be rounded; None for not at all
+
+    def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
+        return self.judge(plain(answer), earlier)
+
+    def judge(self, got: Any, earlier: Mapping[str, Any], **data: Any) -> Result:
+        """Judge plain data. `data` replaces given variables, such as a student's own numbers."""
+        if has_blank(got):
+            return not_attempted()
+        expected = self.evaluate(**data)
+        if any(self._close(got, self.evaluate(form, **data)) for form in (None, *self.also_right)):
+            return Result("correct")
+        slip = self._earlier_slip(got, earlier, data)
+        if slip is not None:
+            return slip
+        for mistake in self.mistakes:
+            if any(self._close(got, self.evaluate(way, **data)) for way in mistake.variants):
+                return mistake.result()
+        evidence = f"yours = {brief(got)}"
+        if problem := shape_problem(got, expected):
+            advice = f"Expected {problem}."
+            if isinstance(got, list) and len(got) <= 4 and np.isscalar(expected):
+                advice += " If you typed a number, leave out its commas: 1500, not 1,500."
+            return incorrect("wrong_shape", advice, evidence)
+        rounding = self._rounding_problem(got, expected, data)
+        if rounding is not None:
+            return rounding
+        return incorrect(None, self._which_part(got, expected), evidence)
+
+    def _close(self, got: Any, expected: Any) -> bool:
+        if self.decimals is None:
+            return same(got, expected, 1e-6)
+        return same(got, expected, 1e-12, 0.5 * 10.0**-self.decimals * (1 + 1e-9))
+
+    def _earlier_slip(
+        self, got: Any, earlier: Mapping[str, Any], data: dict[str, Any]
+    ) -> Result | None:
+        """Work this step from the learner's own earlier answers, and see if that explains it."""
+        theirs: dict[str, Any] = {}
+        slips = []
+        for used in self.uses:
+            answer = plain(earlier.get(used.name, ...))
+            if isinstance(used, Value) and not shape_problem(answer, used.model):
+                theirs |= used.bind(_shaped_like(answer, used.model))
+                if not used.judge(answer, {}):
+                    slips.append(f"`{used.target}`")
+        with np.errstate(all="ignore"):
+            if not slips or not self._close(got, self.evaluate(**data | theirs)):
+                return None
+        return incorrect(
+            "carried_forward",
+            f"This step follows rightly from your own {' and '.join(slips)}, but the slip is "
+            "there. Mend that earlier step, then redo this one.",
+        )
+
+    def _rounding_problem(self, got: Any, expected: Any, data: dict[str, Any]) -> Result | None:
+        if self.decimals is None:
+            return None
+        for places in range(4, -1, -1):
+            rounded: dict[str, Any] = {}
+            for used in self.uses:
+                if isinstance(used, Value):
+                    rounded |= used.bind(_rounded(used.model, places))
+            # The learner may have rounded all of the earlier values, or only one.
+            for changes in (rounded, *({name: value} for name, value in rounded.items())):
+                if changes and self._close(got, self.evaluate(**data | changes)):
+                    return incorrect(
+                        "rounded_too_early",
+                        "Your method is right, but you rounded an earlier value before using it, "
+                        "and the error grew. Keep every digit until the last step.",
+                    )
+        for places in range(self.decimals - 1, min(self.decimals - 4, -1), -1):
+            is_near = same(got, expected, 0.1, 0.5 * 10.0**-self.decimals)
+            if is_near and same(got, _rounded(expected, places), 1e-12):
+                needed = f"{self.decimals} decimal place(s)" if self.decimals else "the nearest 1"
+                advice = f"That is close, but rounded too far. Give it to {needed}."
+                return incorrect("rounded_too_far", advice)
+        return None
+
+    def _which_part(self, got: Any, expected: Any) -> str:
+        names = self.target.split(", ")
+        if len(names) == 1:
+            return "That is not the answer. Go through your steps again."
+        parts = zip(names, got, expected, strict=True)
+        wrong = [f"`{name}`" for name, part, wanted in parts if not self._close(part, wanted)]
+        rest = " The rest is right." if len(wrong) < len(names) else ""
+        return f"Look again at {' and '.join(wrong)}.{rest}"
+
+
+def _shaped_like(got: Any, model: Any) -> Any:
+    if isinstance(model, tuple):
+        return tuple(map(_shaped_like, got, model))
+    return got if isinstance(model, str) else np.reshape(got, np.shape(model))[()]
+
+
+def _rounded(value: Any, places: int) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_rounded(part, places) for part in value)
+    return value if isinstance(value, str) else np.round(value, places)

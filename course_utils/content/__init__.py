@@ -1,0 +1,1 @@
+"""Exercises, their known mistakes and quiz questions: one file a lesson."""

@@ -1,0 +1,49 @@
+"""Messages that look right in a notebook, in either theme, and still read in a terminal."""
+
+import html
+import re
+import sys
+from base64 import b64encode
+from typing import Any
+
+BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#8A8A8A"
+
+
+def as_html(text: str) -> str:
+    """Escape text. Only `backticks` and line breaks become markup."""
+    escaped = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(text))
+    return escaped.replace("\n", "<br>")
+
+
+def code_block(text: str) -> str:
+    style = "margin:.5em 0;white-space:pre-wrap;overflow-wrap:anywhere;line-height:1.4"
+    return f'<pre style="{style}">{html.escape(text)}</pre>'
+
+
+def panel(body_html: str, colour: str = BLUE) -> str:
+    # Without these classes MathJax would set the text between two prices as a formula.
+    return (
+        '<div class="course-panel tex2jax_ignore mathjax_ignore" '
+        f'style="border-left:4px solid {colour};background:{colour}14;padding:.6em .9em;'
+        f'margin:.2em 0;max-width:52em;line-height:1.5">{body_html}</div>'
+    )
+
+
+def notebook_shell() -> Any:
+    """Return the running IPython shell, or None in a plain script."""
+    ipython = sys.modules.get("IPython")
+    return ipython.get_ipython() if ipython else None
+
+
+def publish(text: str, markup: str, widget: Any = None, png: bytes | None = None) -> None:
+    """Show one output in several forms. The reader's program picks the richest it can run."""
+    if notebook_shell() is None:
+        print(text)
+        return
+    from IPython.display import display
+
+    bundle: dict[str, Any] = widget._repr_mimebundle_() if widget else {}
+    bundle |= {"text/plain": text, "text/html": markup}
+    if png:
+        bundle["image/png"] = b64encode(png).decode()
+    display(bundle, raw=True, metadata={"image/png": {"alt": text}} if png else {})

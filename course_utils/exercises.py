@@ -1,0 +1,41 @@
+"""`check`, `hint` and `solution`: the three calls beside every exercise."""
+
+from typing import Any
+
+from course_utils import progress_log
+from course_utils.catalog import find_exercise
+from course_utils.checking.result import Result
+from course_utils.display import as_html, code_block, panel, publish
+
+# The learner's latest answers in this kernel, to recognise a slip that is carried forward.
+_latest_answers: dict[str, Any] = {}
+
+
+def check(name: str, answer: Any) -> Result:
+    """Check a function or a value, and say which mistake it makes, if any."""
+    result = find_exercise(name).check(answer, _latest_answers)
+    _latest_answers[name] = answer
+    result.show_in_notebook()
+    if result.status != "not attempted":
+        problem = progress_log.record(name, result.status)
+        if problem:
+            print(problem)
+    return result
+
+
+def hint(name: str, step: int = 1) -> None:
+    """Show a hint. Later steps say more."""
+    hints = find_exercise(name).hints
+    if step not in range(1, len(hints) + 1):
+        raise ValueError(f'"{name}" has hints 1 to {len(hints)}. After those, solution("{name}").')
+    heading, text = f"Hint {step} of {len(hints)}.", hints[step - 1]
+    publish(f"{heading} {text}", panel(f"<b>{heading}</b> {as_html(text)}"))
+
+
+def solution(name: str) -> None:
+    """Show the worked answer and why it works."""
+    exercise = find_exercise(name)
+    publish(
+        f"Solution\n\n{exercise.code}\n\n{exercise.why}",
+        panel(f"<b>Solution</b>{code_block(exercise.code)}{as_html(exercise.why)}"),
+    )

@@ -1,0 +1,6 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.support")
