@@ -1,0 +1,120 @@
+"""One cell of text as a number."""
+
+import math
+import re
+from typing import NamedTuple
+
+from course_utils.tables.errors import TableError, quoted
+
+DECIMAL_MARKS = (".", ",")
+
+_MISSING_MARKS = {
+    *("", "-", "--", "–", "—", "−", ".", "..", "...", "…", "?"),
+    *("na", "n/a", "n.a.", "<na>", "nan", "null", "none", "missing", "\\n"),
+    *("#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
+}
+_LOOKALIKES = str.maketrans("−–‐‑\u00a0\u202f\u2009’", "----   '")
+_CURRENCY = (
+    r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱₦฿]|kr\.?|zł|Kč|Ft"
+    r"|USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR"
+)
+_AMOUNT = re.compile(
+    r"(?P<before>[^0-9]{0,12}?)(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)"
+    r"(?P<exponent>[eE][-+]?[0-9]{1,3})?(?P<after>[^0-9]{0,12})"
+)
+_UNIT = re.compile(rf"{_CURRENCY}|%")
+_ACCOUNTING_ZERO = re.compile(rf"({_CURRENCY}) *-|- *({_CURRENCY})")
+# What may stand before and after the digits once the unit is taken away.
+_SIGNS = {("", ""): "", ("+", ""): "", ("-", ""): "-", ("(", ")"): "-", ("", "-"): "-"}
+# Groups of two are Indian: 12,34,567.
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{grouping}' ])(?:[0-9]{{3}}\1)*[0-9]{{3}}{indian})"
+        rf"(?:[{mark}][0-9]*)?"
+    )
+    for mark, grouping, indian in [
+        (".", ",", r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"),
+        (",", ".", ""),
+    ]
+}
+_TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
+_PLAIN_WHOLE = re.compile(r"-?[0-9]{1,18}")
+
+
+class StoredNumber(str):
+    """The text of a cell that a workbook stores as a number, so its point is a decimal point."""
+
+
+class Reading(NamedTuple):
+    """A cell's value under each decimal mark that makes sense of it, and its currency or %."""
+
+    values: dict[str, float]
+    unit: str = ""
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(set(self.values.values())) > 1
+
+
+def is_missing(cell: str) -> bool:
+    """Say whether a cell is one of the usual ways to write "no number here"."""
+    return cell.strip().lower() in _MISSING_MARKS
+
+
+def read_number(cell: str) -> Reading | None:
+    """Return the ways to read a cell as a number, or None if it is not one."""
+    text = cell.strip()
+    if _PLAIN_WHOLE.fullmatch(text):
+        return Reading(dict.fromkeys(DECIMAL_MARKS, int(text)))
+    if isinstance(cell, StoredNumber):
+        return Reading(dict.fromkeys(DECIMAL_MARKS, float(text)))
+    if len(text) > 60:
+        return None
+    text = text.translate(_LOOKALIKES)
+    if zero := _ACCOUNTING_ZERO.fullmatch(text):
+        return Reading(dict.fromkeys(DECIMAL_MARKS, 0), zero[1] or zero[2])
+    amount = _AMOUNT.fullmatch(text)
+    if not amount:
+        return None
+    units = _UNIT.findall(f"{amount['before']} {amount['after']}")
+    before, after = (_UNIT.sub("", amount[side]).strip() for side in ("before", "after"))
+    if len(units) > 1 or (before, after) not in _SIGNS:
+        return None
+    unit = "".join(units)
+    # Moving the exponent keeps 1.1% at exactly 0.011, which dividing by 100 does not.
+    power = int((amount["exponent"] or "e0")[1:]) - (2 if unit == "%" else 0)
+    values: dict[str, float] = {}
+    for mark in DECIMAL_MARKS:
+        if _DIGITS[mark].fullmatch(amount["digits"]):
+            plain = _SIGNS[before, after] + amount["digits"].translate(_TO_PLAIN[mark])
+            is_whole = not power and _PLAIN_WHOLE.fullmatch(plain)
+            value = int(plain) if is_whole else float(f"{plain}e{power}")
+            if math.isfinite(value):
+                values[mark] = value
+    if len(values) == 2 and unit in ("$", "US$", "£", "¥", "₹") and "," in text:
+        del values[","]  # These currencies are written with a comma between thousands.
+    return Reading(values, unit) if values else None
+
+
+def both_readings(cell: str, reading: Reading) -> str:
+    smaller, larger = sorted(reading.values.values(), key=abs)
+    return f"{quoted(cell)} could mean {smaller:g} or {larger:g}"
+
+
+def parse_number(cell: str, decimal: str | None = None) -> float:
+    """Return the number in one cell, such as a typed mark: "2,5" and "2.5" are both 2.5.
+
+    `decimal` ("." or ",") settles a value like "1,234". Raises TableError for such a value
+    without it, and for anything that is not a number. "50%" is 0.5.
+    """
+    reading = read_number(cell)
+    if reading is None:
+        raise TableError(f"{quoted(cell)} is not a number.")
+    if decimal in reading.values:
+        return float(reading.values[decimal])
+    if reading.is_ambiguous:
+        raise TableError(
+            f"{both_readings(cell, reading)}. Write it with no thousands separator, "
+            "and with more or fewer than three decimals."
+        )
+    return float(next(iter(reading.values.values())))
