@@ -29,6 +29,8 @@ def course_style() -> dict[Any, Any]:
         "figure.figsize": (7, 4),
         "figure.facecolor": "white",
         "figure.constrained_layout.use": True,
+        "figure.constrained_layout.h_pad": 0.1,
+        "figure.constrained_layout.w_pad": 0.1,
         "font.size": 11,
         "grid.color": "#E8E8E8",
         "image.cmap": "cividis",

@@ -43,6 +43,7 @@ class Mistake:
 class Exercise(ABC):
     name: str
     answer: str  # code whose last statement defines the function or assigns the value
+    defines: str = ""  # the variables checked, such as "w, b", if not only the last one assigned
     hints: Sequence[str] = ()
     why: str = ""
     mistakes: Sequence[Mistake] = ()
@@ -61,6 +62,8 @@ class Exercise(ABC):
     @cached_property
     def target(self) -> str:
         """What the answer defines, such as "mse" or "w, b"."""
+        if self.defines:
+            return self.defines
         last = ast.parse(self.code).body[-1]
         if isinstance(last, ast.Assign):
             return ast.unparse(last.targets[0]).strip("()")

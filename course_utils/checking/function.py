@@ -130,7 +130,7 @@ class Function(Exercise):
         return "\n".join(f"{label:<{width}} = {brief(value)}" for label, value in rows)
 
     def _blame_earlier(self, answer: Callable[..., Any]) -> Result | None:
-        """Lend the function the model answers it builds on. If it then passes, they are the cause."""
+        """Lend the function the model answers it builds on, and see whether it then passes."""
         if not self.uses or not isinstance(answer, types.FunctionType):
             return None
         notebook = answer.__globals__

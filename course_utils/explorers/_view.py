@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
+from traitlets import Unicode
 
 from course_utils.display import as_html, panel
 from course_utils.figures import DPI, course_style, group_thousands, image_html, screen_width
@@ -33,6 +34,11 @@ def slider(label: str, value: float, low: float, high: float, step: float, form:
     return kind(value=value, min=low, max=high, step=step, description=label, readout_format=form)
 
 
+class DescribedImage(widgets.Image):  # type: ignore[misc]
+    # The browser side fails to show a tooltip, our alt text, on a widget with no description.
+    description = Unicode("").tag(sync=True)
+
+
 class View:
     def __init__(self, build: Callable[[Figure], Scene]) -> None:
         with matplotlib.rc_context(course_style()):
@@ -47,7 +53,7 @@ class View:
         self._background = self.canvas.copy_from_bbox(self.figure.bbox)
         self._width = screen_width(self.figure)
         size = widgets.Layout(width=f"{self._width}px", max_width="100%", margin="0")
-        self.image = widgets.Image(format="png", tooltip=self.scene.alt, layout=size)
+        self.image = DescribedImage(format="png", tooltip=self.scene.alt, layout=size)
         self.caption = widgets.HTML()
         for control in self.scene.controls.values():
             control.style.description_width = "13em"

@@ -50,18 +50,24 @@ def build_lesson(path: Path) -> tuple[NotebookNode, NotebookNode]:
 
     learner_cells, solved_cells = [], []
     for cell, solved_cell, probe in zip(cells, solved, probes, strict=True):
-        if probe:
-            cell.source = solved_cell.source = _fill_in(cell.source, probe)
+        if cell.cell_type == "markdown":
+            prose = _fill_in(cell.source, probe) if probe else cell.source
+            cell.source = solved_cell.source = protect_dollars(prose)
         learner_cells.append(cell)
         solved_cells.append(solved_cell)
         if name := exercise_name(cell):
             learner_cells.append(new_code_cell(HELP.format(name=name)))
             why = re.sub(r"(`[^`]*`)|([$*])", _escape, find_exercise(name).why)
-            solved_cells.append(new_markdown_cell(why, metadata={"tags": ["reasoning"]}))
+            solved_cells.append(new_markdown_cell(protect_dollars(why), metadata={"tags": ["reasoning"]}))
     first_code = next(i for i, cell in enumerate(solved_cells) if cell.cell_type == "code")
     solved_cells.insert(first_code, preamble)
     _renumber(solved_cells)
     return notebook_files.stamped(learner_cells), notebook_files.stamped(solved_cells)
+
+
+def protect_dollars(prose: str) -> str:
+    """JupyterLab takes two escaped dollar signs for a formula, unless a tag separates them."""
+    return prose.replace(r"\$", r"<span>\$</span>")
 
 
 def _escape(match: re.Match[str]) -> str:

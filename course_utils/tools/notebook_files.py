@@ -66,6 +66,7 @@ def execute(cells: list[NotebookNode]) -> None:
     client = NotebookClient(
         notebook, km=kernels, timeout=600, record_timing=False, coalesce_streams=True
     )
+    client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
     with tempfile.TemporaryDirectory() as folder:
         client.execute(cwd=folder, env=os.environ | {OFF_SWITCH: "off"}, cleanup_kc=True)
     for cell in cells:

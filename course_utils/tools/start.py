@@ -65,9 +65,8 @@ def launch(folder: Path) -> None:
         *(sys.executable, "-m", "jupyterlab"),
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
-        # Both of these would call out to the internet and put a pop-up over the first lesson.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        # Turns off the news pop-up, which covers the first lesson and calls out to the internet.
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # in a container, root is often the only user

@@ -7,7 +7,7 @@ import pytest
 
 @contextlib.contextmanager
 def chromium():
-    """Yield a headless browser. CI sets COURSE_REQUIRE_BROWSER, which turns the skip into a failure."""
+    """Yield a headless browser. With COURSE_REQUIRE_BROWSER set, as in CI, none is a failure."""
     names = [os.environ.get("COURSE_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:

@@ -1,0 +1,29 @@
+"""Lesson 01: move a line through the five houses."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from course_utils.explorers._houses import draw_houses, equation, line_sliders
+from course_utils.explorers._view import Scene
+
+
+def build(figure: Figure) -> Scene:
+    axes = figure.subplots()
+    draw_houses(axes, "Fit the line by eye", (0, 3000), (-100_000, 600_000))
+    axes.axhline(0, color="grey", linewidth=1)
+    (line,) = axes.plot([], [], color="C1", label="Your line")
+    (house,) = axes.plot([], [], "D", color="C2", label="Its price at 1,600 sq ft")
+    axes.legend(loc="upper left")
+    ends = np.array([0, 3000])
+
+    def update(w: int, b: int) -> str:
+        line.set_data(ends, w * ends + b)
+        house.set_data([1600], [w * 1600 + b])
+        return f"Your line is {equation(w, b)}. At 1,600 sq ft it gives {w * 1600 + b:,} dollars."
+
+    return Scene(
+        alt="The five houses, and a line whose slope and intercept follow two sliders.",
+        controls=line_sliders(100, 150_000),
+        moving=[line, house],
+        update=update,
+    )
