@@ -36,7 +36,6 @@ def course_style() -> dict[Any, Any]:
         "image.cmap": "cividis",
         "legend.fontsize": 10,
         "lines.linewidth": 2,
-        "text.parse_math": False,  # two dollar signs in a label are two prices
     }
 
 
@@ -49,14 +48,14 @@ def use_course_style() -> None:
 
 
 def group_thousands(figure: Any) -> None:
-    """Write 300,000 for 300000 on every plain axis."""
-    from matplotlib.ticker import ScalarFormatter
+    """Write 300,000 for 300000 on every axis of numbers, and 1,000 for 10³ on a log scale."""
+    from matplotlib.ticker import LogFormatter, ScalarFormatter
 
     for axes in figure.axes:
         for axis in (axes.xaxis, axes.yaxis):
-            is_plain = type(axis.get_major_formatter()) is ScalarFormatter
+            is_numeric = isinstance(axis.get_major_formatter(), ScalarFormatter | LogFormatter)
             is_year = "year" in axis.get_label_text().lower()
-            if is_plain and not is_year and 1000 <= max(abs(axis.get_view_interval())) < 1e12:
+            if is_numeric and not is_year and 10 <= max(abs(axis.get_view_interval())) < 1e12:
                 axis.set_major_formatter(lambda tick, _: f"{tick:,.12g}".replace("-", "−"))
 
 

@@ -71,7 +71,7 @@ class Exercise(ABC):
             return last.name
         raise ValueError(f"The answer to {self.name} must end with a def or an assignment.")
 
-    @cached_property
+    @property
     def model(self) -> Any:
         """The model answer's function or value."""
         return self.evaluate()
@@ -91,6 +91,17 @@ class Exercise(ABC):
 
     def evaluate(self, variant: Variant | None = None, **overrides: Any) -> Any:
         """Run the model answer, or a variant of it, with some given variables replaced."""
+        if overrides:
+            return self._run(variant, overrides)
+        if variant not in self._results:
+            self._results[variant] = self._run(variant, {})
+        return self._results[variant]
+
+    @cached_property
+    def _results(self) -> dict[Variant | None, Any]:
+        return {}
+
+    def _run(self, variant: Variant | None, overrides: dict[str, Any]) -> Any:
         variables = self._variables | overrides
         code = self.code
         if isinstance(variant, Edit):
