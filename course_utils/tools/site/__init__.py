@@ -1,0 +1,1 @@
+"""`course site`: the web edition and the slides, both made from the built notebooks."""

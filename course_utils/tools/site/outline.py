@@ -1,0 +1,89 @@
+"""Cut a lesson into sections, and join the blocks that belong on one slide."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from course_utils.tools.site.lesson import Block, BuiltLesson, Code, Task
+from course_utils.tools.site.prose import Prose
+
+MOST_LINES = 13  # of code, output and words on one slide
+LETTERS_IN_A_LINE = 80
+# A print that calls nothing only formats, and its output says the same more clearly.
+PLAIN_PRINT = re.compile(r'\nprint\(f"(?![^\n]*\{[^}]*\()[^\n]*"\)$', re.MULTILINE)
+
+
+class Assignment(NamedTuple):
+    """An exercise, with as much of what sets it up as one slide can hold."""
+
+    setting: list[Prose | Code]
+    task: Task
+
+
+Section = tuple[Prose, list[Block | Assignment]]
+
+
+def outline(lesson: BuiltLesson) -> list[Section]:
+    sections: list[Section] = [(Prose("h1", lesson.title), [])]
+    for block in lesson.blocks:
+        if isinstance(block, Prose) and block.is_heading:
+            sections.append((block, []))
+        elif isinstance(block, Code):
+            _append(sections[-1][1], replace(block, source=PLAIN_PRINT.sub("", block.source)))
+        else:
+            _append(sections[-1][1], block)
+    return sections
+
+
+def count_lines(block: Prose | Code) -> int:
+    if isinstance(block, Prose):
+        is_wrapped = block.kind == "paragraph"
+        return _wrapped(block.source) if is_wrapped else 1 + len(block.source.splitlines())
+    if block.pictures:
+        return MOST_LINES - 4
+    printed = block.printed.count("<tr") or len(block.printed.splitlines())
+    return sum(map(_wrapped, block.source.splitlines())) + printed
+
+
+def _wrapped(text: str) -> int:
+    return 1 + len(text) // LETTERS_IN_A_LINE
+
+
+def _append(blocks: list[Block | Assignment], block: Block) -> None:
+    match blocks[-1] if blocks else None, block:
+        case _, Task() as task:
+            setting = _take_setting(blocks, MOST_LINES - _essential_lines(task))
+            blocks.append(Assignment(setting, task))
+        case Prose(kind="rule"), Prose(kind="paragraph", source=note):
+            blocks[-1] = Prose("break", note)
+        case Prose(kind="rule"), _:
+            blocks[-1] = block
+        case Prose(kind="formula", source=first), Prose(kind="formula", source=second):
+            blocks[-1] = Prose("formula", f"{first}\n\n{second}")
+        case Code() as setup, Prose(kind="table") if _is_setup(setup):
+            blocks[-1] = block
+        case Code() as setup, Code() as code if _is_setup(setup) and (
+            code.pictures or count_lines(setup) + count_lines(code) <= MOST_LINES
+        ):
+            blocks[-1] = replace(code, source=f"{setup.source}\n{code.source}")
+        case _:
+            blocks.append(block)
+
+
+def _is_setup(code: Code) -> bool:
+    return not (code.printed or code.pictures or "def " in code.source)
+
+
+def _essential_lines(task: Task) -> int:
+    return len(task.blanks.splitlines()) if task.is_function else 0
+
+
+def _take_setting(blocks: list[Block | Assignment], room: int) -> list[Prose | Code]:
+    setting: list[Prose | Code] = []
+    while blocks and isinstance(last := blocks[-1], Prose | Code):
+        room -= count_lines(last)
+        if room < 0 and setting:
+            break
+        setting.insert(0, last)
+        blocks.pop()
+    return setting

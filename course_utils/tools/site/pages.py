@@ -1,0 +1,71 @@
+"""Write the web edition's pages as MyST: headings for Sphinx to index, and HTML between them."""
+
+from collections.abc import Iterable
+
+from course_utils.checking.question import Question
+from course_utils.tools.site import fragments
+from course_utils.tools.site.lesson import Block, BuiltLesson, Code, Explorer, Picture, Task
+from course_utils.tools.site.prose import Prose, split_prose
+from course_utils.tools.site.templating import fill
+
+
+def home_page(lessons: list[BuiltLesson], references: list[str]) -> str:
+    return fill("index.md", lessons=lessons, references=references)
+
+
+def lesson_page(lesson: BuiltLesson) -> str:
+    links = _raw(fill("lesson_links.html", name=lesson.name))
+    return f"# {lesson.title}\n\n{links}{_myst(lesson.blocks)}"
+
+
+def reference_page(markdown: str) -> str:
+    return _myst(split_prose(markdown))
+
+
+def _myst(blocks: Iterable[Block]) -> str:
+    return "".join(
+        f"{block.source}\n\n"
+        if isinstance(block, Prose) and block.is_heading
+        else _raw(_html(block))
+        for block in blocks
+    )
+
+
+def _raw(markup: str) -> str:
+    return f"~~~~~~~~{{raw}} html\n{markup}\n~~~~~~~~\n\n"
+
+
+def _html(block: Block) -> str:
+    match block:
+        case Prose():
+            return block.html
+        case Code():
+            figures = "".join(_figure(picture) for picture in block.pictures)
+            return fragments.code(block.source) + fragments.output(block.printed) + figures
+        case Explorer():
+            note = "<p><b>Explorer.</b> This is a picture. Its controls are in the notebook.</p>"
+            return _box("explorer", note + _figure(block.picture))
+        case Question():
+            answer = _folded("Show the answer", fragments.explanation(block))
+            return _box("quiz", f"<p><b>Quiz</b></p>{fragments.question(block)}{answer}")
+        case Task():
+            hints = "".join(
+                _folded(f"Hint {step}", fragments.paragraph(hint))
+                for step, hint in enumerate(block.exercise.hints, start=1)
+            )
+            answer = _folded("Show the answer", fragments.answer(block.exercise))
+            return _box("exercise", fragments.code(block.stub) + hints + answer)
+
+
+def _figure(picture: Picture) -> str:
+    caption = f"<figcaption>{picture.caption}</figcaption>" if picture.caption else ""
+    link = f'<a href="{picture.path}" title="Full size">{fragments.image(picture)}</a>'
+    return f'<figure class="course-figure">{link}{caption}</figure>'
+
+
+def _folded(summary: str, markup: str) -> str:
+    return f"<details><summary>{summary}</summary>{markup}</details>"
+
+
+def _box(kind: str, markup: str) -> str:
+    return f'<div class="course-box course-{kind}">{markup}</div>'

@@ -1,0 +1,31 @@
+"""Sphinx's settings for the web edition."""
+
+from typing import Any
+
+project = html_title = "Linear regression"
+author = ""
+extensions = ["myst_parser"]
+myst_enable_extensions = ["dollarmath"]
+
+html_theme = "sphinx_book_theme"
+html_theme_options = {
+    "home_page_in_toc": True,
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+    "navbar_persistent": [],
+    "footer_content_items": [],
+}
+html_context = {"default_mode": "auto"}
+html_static_path = ["_static"]
+html_favicon = "_static/icon.svg"
+html_css_files = ["pages.css"]
+html_copy_source = html_use_index = html_show_copyright = False
+# A summary is cut from a page before its maths is typeset, and cannot be fetched from file://.
+html_show_search_summary = False
+mathjax_path = "mathjax.js"
+
+
+def setup(app: Any) -> None:
+    # Sphinx loads MathJax only where it has parsed a formula, and ours arrive as HTML.
+    app.set_html_assets_policy("always")
+    app.add_js_file("maths.js", priority=100)

@@ -1,0 +1,51 @@
+// Fonts differ from one computer to the next, so each slide is fitted where it is shown.
+const LARGEST = 36;
+const COMFORTABLE = 28;
+const LAST_RESORT = 12;
+
+function shrinkToFit(body, smallest) {
+  const spills = (box) => box.scrollWidth > box.clientWidth + 1;
+  for (let size = LARGEST; size >= smallest; size -= 2) {
+    body.style.fontSize = `${size}px`;
+    const boxes = [body, ...body.querySelectorAll("[tabindex]")];
+    if (body.scrollHeight <= body.clientHeight + 1 && !boxes.some(spills)) return true;
+  }
+  return false;
+}
+
+function fit(body) {
+  // Blanks go first. After them the innermost goes first: a cell's code before its output.
+  const spares = [".blanks", ".spare .spare", ".spare"].flatMap((kind) => [...body.querySelectorAll(kind)]);
+  for (const spare of new Set(spares)) {
+    if (shrinkToFit(body, COMFORTABLE)) return;
+    spare.remove();
+  }
+  if (shrinkToFit(body, COMFORTABLE)) return;
+  body.classList.add("wrap-formulas");
+  shrinkToFit(body, LAST_RESORT);
+}
+
+window.addEventListener("load", async () => {
+  await MathJax.startup.promise;
+  for (const slide of document.querySelectorAll(".slides > section")) {
+    slide.style.display = "block";
+    fit(slide.querySelector(".body"));
+    slide.style.display = "";
+  }
+  // Nothing on a slide scrolls, so nothing needs to take the keyboard's focus.
+  for (const box of document.querySelectorAll(".slides [tabindex]")) box.removeAttribute("tabindex");
+  Reveal.initialize({
+    width: 1280,
+    height: 720,
+    margin: 0,
+    maxScale: 4,
+    center: false,
+    hash: true,
+    hashOneBasedIndex: true,
+    slideNumber: "c/t",
+    transition: "none",
+    controls: false,
+    scrollActivationWidth: null,
+    plugins: [RevealNotes],
+  });
+});

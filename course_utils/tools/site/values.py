@@ -1,0 +1,47 @@
+"""The numbers that go into and come out of a model answer, for a reader who has no kernel."""
+
+import ast
+from collections.abc import Mapping
+
+import numpy as np
+
+from course_utils.checking import Value
+from course_utils.checking.exercise import Exercise
+
+MOST_NUMBERS = 6
+
+
+def results(exercise: Exercise) -> list[str]:
+    """Lines such as `w = 1.5`, unless the answer's code already says just that."""
+    if not isinstance(exercise, Value):
+        return []
+    lines = _lines(exercise.bind(exercise.model))
+    return [] if lines == exercise.code.splitlines() else lines
+
+
+def given(exercise: Exercise) -> list[str]:
+    """The same for the notebook's earlier variables that the answer reads."""
+    if not isinstance(exercise, Value):
+        return []
+    nodes = list(ast.walk(ast.parse(exercise.code)))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    return _lines({name: exercise.evaluate(name) for name in sorted({n.id for n in names} - own)})
+
+
+def _lines(variables: Mapping[str, object]) -> list[str]:
+    return [f"{name} = {text}" for name, value in variables.items() if (text := _written(value))]
+
+
+def _written(value: object) -> str:
+    if not isinstance(value, int | float | np.number | np.ndarray | list):
+        return ""
+    array = np.asarray(value, dtype=object)
+    numbers = array.ravel().tolist()
+    if array.ndim > 1 or not 0 < array.size <= MOST_NUMBERS:
+        return ""
+    if not all(isinstance(number, int | float | np.number) for number in numbers):
+        return ""
+    texts = [f"{round(n, 2):_.15g}" if abs(n) >= 100 else f"{n:.5g}" for n in numbers]
+    return f"[{', '.join(texts)}]" if array.ndim else texts[0]

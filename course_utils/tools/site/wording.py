@@ -1,0 +1,54 @@
+"""Choose which of a paragraph's words go on a slide."""
+
+import re
+
+from course_utils.tools.site.prose import Prose, to_html
+
+SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z*`$\"])")
+TERM = re.compile(r"<(?:em|strong)>(.+?)</", re.DOTALL)
+MOST_FIGURE_LETTERS = 190  # two lines, which leaves the figure large
+MOST_LEAD_LETTERS = 340
+
+
+def before_code(paragraph: str) -> str:
+    """A figure's lead, up to where it turns to the plotting code, which the slide leaves out."""
+    kept = ""
+    for sentence in SENTENCE_END.split(paragraph):
+        if "`" in sentence or (kept and len(kept + sentence) > MOST_FIGURE_LETTERS):
+            return kept
+        kept = f"{kept} {sentence}".strip()
+    return paragraph
+
+
+def questions(paragraphs: list[str]) -> str:
+    """The questions put before an explorer, each with the sentence that sets it up."""
+    kept = []
+    for paragraph in paragraphs:
+        sentences = SENTENCE_END.split(paragraph)
+        for sentence, following in zip(sentences, [*sentences[1:], ""], strict=True):
+            if sentence.endswith("?") or following.endswith("?"):
+                kept.append(sentence)
+    return " ".join(kept or paragraphs[-1:])
+
+
+def needs_showing(paragraph: str, said_next: str) -> bool:
+    """Does it ask the room something, or bring in a term that the next key idea does not?"""
+    terms = TERM.findall(to_html(paragraph))
+    return "?" in paragraph or any(term.lower() not in said_next.lower() for term in terms)
+
+
+def reading_and_lead(paragraph: str) -> tuple[str, str]:
+    """A long paragraph after a figure reads the figure, and only its last sentence moves on."""
+    *reading, lead = SENTENCE_END.split(paragraph)
+    return (" ".join(reading), lead) if len(reading) > 2 else ("", paragraph)
+
+
+def is_short(paragraphs: list[str]) -> bool:
+    return sum(map(len, paragraphs)) <= MOST_LEAD_LETTERS
+
+
+def is_reference(block: Prose) -> bool:
+    """Is this something to work from, and not one example's arithmetic in decimals?"""
+    if block.kind == "formula":
+        return not re.search(r"\d\.\d", block.source)
+    return block.kind in {"table", "list"}
