@@ -39,8 +39,24 @@ def anscombe() -> pd.DataFrame:
     return pd.read_csv(shipped_file("plotnine", "anscombe-quartet.csv"))
 
 
+def flats() -> str:
+    """Simulated rents, saved untidily on purpose, as a European spreadsheet would save them."""
+    random = np.random.RandomState(7)
+    area = random.uniform(25, 110, 120).round(1)
+    floor = random.randint(0, 8, 120)
+    district = random.choice(["Centre", "Harbour", "Hills"], 120)
+    extra = pd.Series(district).map({"Centre": 220, "Harbour": 90, "Hills": 0})
+    rent = 180 + 9.5 * area + 12 * floor + extra + random.normal(0, 60, 120)
+    table = pd.DataFrame({"area_m2": area, "floor": floor, "district": district, "kitchens": 1})
+    table["rent"] = [f"{amount:.2f} €".replace(".", ",") for amount in rent]
+    table.loc[[11, 47, 90], "area_m2"] = np.nan
+    rows = table.to_csv(index=False, sep=";", decimal=",", lineterminator="\n")
+    return f"Simulated flats to rent;;;;\n;;;;\n{rows}"
+
+
 if __name__ == "__main__":
     for make in (houses, king_county, penguins, anscombe):
         make().to_csv(
             Path(__file__).with_name(f"{make.__name__}.csv"), index=False, lineterminator="\n"
         )
+    Path(__file__).with_name("flats.csv").write_text(flats(), encoding="utf-8", newline="\n")

@@ -37,3 +37,16 @@ THREE_POINTS = """
 x = np.array([1, 2, 3])
 y = np.array([2, 4, 5])
 """
+
+
+def reading(variable: str, file_name: str) -> str:
+    """The code with which a lesson loads one of the data files."""
+    return (
+        "import pandas as pd\nfrom course_utils import data_path\n"
+        f"{variable} = pd.read_csv(data_path({file_name!r}))\n"
+    )
+
+
+LIBRARY = "from sklearn.linear_model import LinearRegression\n"
+HOUSES = reading("houses", "houses.csv")
+SALES = reading("sales", "king_county.csv")

@@ -1,11 +1,6 @@
 from course_utils.catalog import Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
-from course_utils.content._samples import scatters, targets_and_predictions
-
-READ = "import pandas as pd\nfrom course_utils import data_path\n"
-HOUSES = READ + 'houses = pd.read_csv(data_path("houses.csv"))\n'
-SALES = READ + 'sales = pd.read_csv(data_path("king_county.csv"))\n'
-LIBRARY = "from sklearn.linear_model import LinearRegression\n"
+from course_utils.content._samples import HOUSES, LIBRARY, SALES, scatters, targets_and_predictions
 
 COUNTY_LINE = Value(
     name="county_line",
@@ -48,7 +43,7 @@ COUNTY_LINE = Value(
 
 ITEMS = [
     Value(
-        name="price_per_foot",
+        name="mean_per_foot",
         given=HOUSES,
         answer='mean_per_foot = (houses["Price"] / houses["Size"]).mean()',
         decimals=2,

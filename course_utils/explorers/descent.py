@@ -7,11 +7,13 @@ from course_utils.explorers._houses import equation
 from course_utils.explorers._points import ENDS, X, Y, draw_bowl, draw_points, loss
 from course_utils.explorers._view import Scene, slider
 
-STEPS = 40
+STEPS = 60
+# From (0, 0) the path happens to head straight for the bottom, and hides the slow valley floor.
+START = np.array([0, -1.5])
 
 
 def path(rate: float, steps: int) -> np.ndarray:
-    visited = [np.zeros(2)]
+    visited = [START]
     for _ in range(steps):
         w, b = visited[-1]
         residuals = Y - (w * X + b)
@@ -28,7 +30,6 @@ def build(figure: Figure) -> Scene:
     draw_bowl(middle, "The path (+ is the bottom)")
     right.set(title="The loss", xlabel="Step", ylabel="Loss J (log scale)", yscale="log")
     right.set(xlim=(0, STEPS), ylim=(0.03, 1000))
-    right.yaxis.set_major_formatter("{x:,g}")
     (line,) = left.plot([], [], color="C1")
     (trail,) = middle.plot([], [], ".-", color="C1", linewidth=1)
     (curve,) = right.plot([], [], ".-", color="C1", linewidth=1)
@@ -52,7 +53,7 @@ def build(figure: Figure) -> Scene:
         alt="Three panels show one run of descent: the line among the three points, its path "
         "across the contour map of the loss, and the loss at each step.",
         controls={
-            "rate": slider("Learning rate η", 0.02, 0.005, 0.25, 0.005, ".3f"),
+            "rate": slider("Learning rate η", 0.04, 0.005, 0.25, 0.005, ".3f"),
             "step": slider("Step", 3, 0, STEPS, 1),
         },
         moving=[line, trail, curve],

@@ -53,8 +53,11 @@ def build_lesson(path: Path) -> tuple[NotebookNode, NotebookNode]:
         if cell.cell_type == "markdown":
             prose = _fill_in(cell.source, probe) if probe else cell.source
             cell.source = solved_cell.source = protect_dollars(prose)
-        learner_cells.append(cell)
-        solved_cells.append(solved_cell)
+        tags = cell.metadata.get("tags", [])
+        if "solved-only" not in tags:
+            learner_cells.append(cell)
+        if "learner-only" not in tags:
+            solved_cells.append(solved_cell)
         if name := exercise_name(cell):
             learner_cells.append(new_code_cell(HELP.format(name=name)))
             why = re.sub(r"(`[^`]*`)|([$*])", _escape, find_exercise(name).why)
