@@ -12,6 +12,8 @@ from nbformat import NotebookNode
 
 from course_utils.data import COURSE_ROOT
 from course_utils.tools import CourseError, notebook_files
+from course_utils.tools.grading.handout import build_homework
+from course_utils.tools.grading.homework_files import BUNDLED, bundled_names, load_folder
 from course_utils.tools.lesson_source import build_lesson
 
 NOTEBOOKS = COURSE_ROOT / "notebooks"
@@ -45,7 +47,12 @@ def build(notebooks: Path, names: list[str], check: bool) -> None:
 def _built_from(source: Path) -> dict[Path, NotebookNode]:
     folder = source.parent.parent
     try:
-        learner, solved = build_lesson(source)
+        if source.stem in bundled_names():
+            folder /= "homework"
+            homework = load_folder(BUNDLED / source.stem, source)
+            learner, solved = build_homework(homework)
+        else:
+            learner, solved = build_lesson(source)
     except CellExecutionError as error:
         raise CourseError(f"{source.name} does not run:\n{error}") from None
     name = f"{source.stem}.ipynb"

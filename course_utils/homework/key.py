@@ -1,0 +1,25 @@
+"""The private half of one question."""
+
+import textwrap
+from dataclasses import dataclass
+
+from course_utils.checking import Function, Mistake, Value
+
+
+@dataclass(frozen=True)
+class KeyEntry:
+    title: str
+    lesson: str  # the lesson's number, such as "01"
+    section: str  # the heading to reread, or to reteach, when the question goes badly
+    exercise: Function | Value  # its name is the task's
+
+
+def letter_key(name: str, right: str, why: str, **wrong: tuple[str, str]) -> Value:
+    """The key to a Letter. `wrong` gives each other letter the name and advice of its mistake."""
+    mistakes = [Mistake(*mistake, f'"{option}"') for option, mistake in wrong.items()]
+    return Value(name=name, answer=f'{name} = "{right}"', why=why, mistakes=mistakes)
+
+
+def writing_key(name: str, model: str, guide: str) -> Value:
+    """The key to a Writing: a model answer, and the marking guide that the summary shows."""
+    return Value(name=name, answer=f'{name} = """\n{textwrap.fill(model, 90)}\n"""', why=guide)

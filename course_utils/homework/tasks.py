@@ -1,0 +1,89 @@
+"""The public half of one question: its name, its points and the form that its answer takes."""
+
+from abc import ABC, abstractmethod
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar
+
+from course_utils.checking.errors import explain_error
+from course_utils.checking.observe import observe
+from course_utils.checking.plain import brief, has_blank, plain, same, shape_problem
+from course_utils.checking.result import Result, incorrect, not_attempted
+
+
+@dataclass(frozen=True)
+class Task(ABC):
+    name: str  # the variable or function that holds the answer
+    _: KW_ONLY
+    points: float
+    passed: ClassVar[str]  # what the self-check has seen, when it finds no problem
+
+    def problem(self, answer: Any) -> Result | None:
+        """Say what is missing or malformed. None does not mean that the answer is right."""
+        return not_attempted() if has_blank(plain(answer)) else self._flaw(answer)
+
+    @abstractmethod
+    def _flaw(self, answer: Any) -> Result | None: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Code(Task):
+    """A function. The self-check calls it on one example."""
+
+    example: dict[str, Any]  # the arguments, by parameter name and in order
+    returns: Any
+    passed = "It works on the example. The grader tries other inputs."
+
+    def _flaw(self, answer: Any) -> Result | None:
+        if not callable(answer):
+            return incorrect("not_a_function", f"`{self.name}` must be a function, made by `def`.")
+        outcome = observe(answer, tuple(self.example.values()))
+        if has_blank(outcome.value):
+            return not_attempted()
+        if outcome.error:
+            return explain_error(outcome)
+        if outcome.value is None:
+            return incorrect("no_return", "Your function hands nothing back. It needs a `return`.")
+        if outcome.changed_input:
+            return incorrect("changes_input", "Your function changes an array that it was given.")
+        if same(outcome.value, self.returns, 1e-6):
+            return None
+        rows = [*self.example.items(), ("yours", outcome.value), ("expected", self.returns)]
+        width = max(len(label) for label, _ in rows)
+        evidence = "\n".join(f"{label:<{width}} = {brief(plain(value))}" for label, value in rows)
+        return incorrect(None, "On the example, your result is not the expected one.", evidence)
+
+
+@dataclass(frozen=True)
+class Number(Task):
+    passed = "It is a number. Only the grader can tell whether it is the right one."
+
+    def _flaw(self, answer: Any) -> Result | None:
+        problem = shape_problem(plain(answer), 0.0)
+        if problem is None:
+            return None
+        advice = f"Expected {problem}. A typed number has no quotes, commas or units: 1500.25."
+        return incorrect("wrong_shape", advice)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Letter(Task):
+    options: str = "ABCD"
+    passed = "It is one of the options. Only the grader can tell whether it is the right one."
+
+    def _flaw(self, answer: Any) -> Result | None:
+        if isinstance(answer, str) and answer.strip().upper() in list(self.options):
+            return None
+        listed = ", ".join(f'`"{letter}"`' for letter in self.options)
+        return incorrect("wrong_shape", f"Give one letter, in quotes. The options are {listed}.")
+
+
+@dataclass(frozen=True)
+class Writing(Task):
+    """A few sentences in a string, which the instructor marks."""
+
+    passed = "It holds text. Your instructor will read it."
+
+    def _flaw(self, answer: Any) -> Result | None:
+        if not isinstance(answer, str):
+            return incorrect("wrong_shape", "Write your answer as text, between the triple quotes.")
+        return None if any(map(str.isalnum, answer)) else not_attempted()

@@ -1,0 +1,1 @@
+"""`course grade` and `course handout`. docs/homework.md describes them."""

@@ -1,0 +1,41 @@
+"""Limit which files a process can open, with Linux's Landlock."""
+
+import ctypes
+import os
+import struct
+from collections.abc import Iterable
+from typing import Any
+
+EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, MAKE_FILE = 1, 2, 4, 8, 256
+# The 13 rights of the first version. The seccomp filter covers what later versions added, so
+# every kernel since 5.13 is given the same rules.
+_ALL_RIGHTS = 2**13 - 1
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
+
+
+def call(function: str, *arguments: Any) -> int:
+    """Call the C library, and raise OSError if that fails."""
+    words = [ctypes.c_long(word) if isinstance(word, int) else word for word in arguments]
+    result = getattr(ctypes.CDLL(None, use_errno=True), function)(*words)
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
+def version() -> int:
+    """Raises OSError on a kernel that has no Landlock, or has it switched off."""
+    return call("syscall", _CREATE_RULESET, None, 0, 1)
+
+
+def allow_only(rules: Iterable[tuple[str, int]]) -> None:
+    """Keep the given rights on and beneath each path, and give up all others for good."""
+    ruleset = call("syscall", _CREATE_RULESET, struct.pack("=Q", _ALL_RIGHTS), 8, 0)
+    for path, rights in rules:
+        try:
+            handle = os.open(path, os.O_PATH)
+        except OSError:
+            continue  # what cannot be reached stays forbidden
+        call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
+        os.close(handle)
+    call("syscall", _RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)

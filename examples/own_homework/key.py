@@ -1,0 +1,26 @@
+from course_utils.checking import Edit, Function, Mistake, Value
+from course_utils.homework import KeyEntry
+
+SECTION = "From five residuals to one score"
+SIGNS_KEPT = Mistake("signs_kept", "Your misses cancel. Drop their signs.", Edit("np.abs", ""))
+
+BY_HAND = Value(
+    name="my_mae",
+    answer="my_mae = np.mean(np.abs(misses))",
+    decimals=2,
+    mistakes=[SIGNS_KEPT, Mistake("sum_for_mean", "Divide by n.", "right * 4")],
+)
+IN_CODE = Function(
+    name="mae",
+    answer="""
+        def mae(residuals):
+            return np.mean(np.abs(residuals))
+    """,
+    cases=lambda random: [(random.normal(0, 5, n),) for n in (3, 8, 20)],
+    mistakes=[SIGNS_KEPT],
+)
+
+KEY = [
+    KeyEntry("By hand", "02", SECTION, BY_HAND),
+    KeyEntry("In code", "02", SECTION, IN_CODE),
+]

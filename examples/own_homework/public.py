@@ -1,0 +1,18 @@
+import numpy as np
+
+from course_utils.homework import Code, Homework, Number
+
+
+def draw(random):
+    return {"misses": random.normal(0, 20, 4).round(1)}
+
+
+homework = Homework(
+    name="misses",
+    title="Absolute misses",
+    draw=draw,
+    tasks=[
+        Number("my_mae", points=1),
+        Code("mae", points=2, example={"residuals": np.array([1.0, 3.0])}, returns=2),
+    ],
+)
