@@ -7,6 +7,7 @@ import re
 from base64 import b64decode
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -71,10 +72,17 @@ Block = Prose | Code | Explorer | Task | Question
 
 
 @dataclass(frozen=True)
+class Worked:
+    """A run of cells that only the solved notebook has."""
+
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
 class BuiltLesson:
     name: str
     title: str
-    blocks: list[Block]
+    blocks: list[Block | Worked]
 
     @property
     def question(self) -> str:
@@ -83,11 +91,12 @@ class BuiltLesson:
 
     @property
     def pictures(self) -> Iterator[Picture]:
-        for block in self.blocks:
-            if isinstance(block, Code):
-                yield from block.pictures
-            elif isinstance(block, Explorer):
-                yield block.picture
+        for part in self.blocks:
+            for block in part.blocks if isinstance(part, Worked) else [part]:
+                if isinstance(block, Code):
+                    yield from block.pictures
+                elif isinstance(block, Explorer):
+                    yield block.picture
 
 
 def read_lesson(notebooks: Path, name: str) -> BuiltLesson:
@@ -100,7 +109,7 @@ def read_lesson(notebooks: Path, name: str) -> BuiltLesson:
                 f"Move it elsewhere, then run: course build {name}"
             )
         stubs = {exercise_name(cell): cell.source for cell in learner.cells}
-        title, *blocks = (block for cell in solved.cells for block in _blocks(cell, stubs))
+        title, *blocks = _parts(solved.cells, stubs)
     except (FileNotFoundError, KeyError, ValueError) as error:
         raise CourseError(
             f"The notebooks of {name} are missing or out of date ({error}). "
@@ -111,8 +120,18 @@ def read_lesson(notebooks: Path, name: str) -> BuiltLesson:
     return BuiltLesson(name, title.text, blocks)
 
 
+def _parts(cells: list[NotebookNode], stubs: dict[str | None, str]) -> Iterator[Block | Worked]:
+    for is_worked, run in groupby(cells, lambda cell: "solved-only" in _tags(cell)):
+        blocks = [block for cell in run for block in _blocks(cell, stubs)]
+        yield from [Worked(blocks)] if is_worked else blocks
+
+
+def _tags(cell: NotebookNode) -> list[str]:
+    return cell.metadata.get("tags", [])
+
+
 def _blocks(cell: NotebookNode, stubs: dict[str | None, str]) -> Iterator[Block]:
-    if cell.source == SOLVED_PREAMBLE or "reasoning" in cell.metadata.get("tags", []):
+    if cell.source == SOLVED_PREAMBLE or "reasoning" in _tags(cell):
         return
     call = LONE_CALL.fullmatch(cell.source.strip())
     if cell.cell_type == "markdown":

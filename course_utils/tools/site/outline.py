@@ -1,10 +1,11 @@
 """Cut a lesson into sections, and join the blocks that belong on one slide."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from course_utils.tools.site.lesson import Block, BuiltLesson, Code, Task
+from course_utils.tools.site.lesson import Block, BuiltLesson, Code, Task, Worked
 from course_utils.tools.site.prose import Prose
 
 MOST_LINES = 13  # of code, output and words on one slide
@@ -25,7 +26,7 @@ Section = tuple[Prose, list[Block | Assignment]]
 
 def outline(lesson: BuiltLesson) -> list[Section]:
     sections: list[Section] = [(Prose("h1", lesson.title), [])]
-    for block in lesson.blocks:
+    for block in _in_teaching_order(lesson):
         if isinstance(block, Prose) and block.is_heading:
             sections.append((block, []))
         elif isinstance(block, Code):
@@ -43,6 +44,20 @@ def count_lines(block: Prose | Code) -> int:
         return MOST_LINES - 4
     printed = block.printed.count("<tr") or len(block.printed.splitlines())
     return sum(map(_wrapped, block.source.splitlines())) + printed
+
+
+def _in_teaching_order(lesson: BuiltLesson) -> Iterator[Block]:
+    """A worked solution waits for the end of its `##` section, after the exercises there."""
+    waiting: list[Block] = []
+    for block in lesson.blocks:
+        if isinstance(block, Worked):
+            waiting += [Prose("h3", "A worked solution"), *block.blocks]
+            continue
+        if isinstance(block, Prose) and block.kind == "h2":
+            yield from waiting
+            waiting = []
+        yield block
+    yield from waiting
 
 
 def _wrapped(text: str) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from course_utils.checking.question import Question
 from course_utils.tools.site import fragments
-from course_utils.tools.site.lesson import Block, BuiltLesson, Code, Explorer, Picture, Task
+from course_utils.tools.site.lesson import Block, BuiltLesson, Code, Explorer, Picture, Task, Worked
 from course_utils.tools.site.prose import Prose, split_prose
 from course_utils.tools.site.templating import fill
 
@@ -22,7 +22,7 @@ def reference_page(markdown: str) -> str:
     return _myst(split_prose(markdown))
 
 
-def _myst(blocks: Iterable[Block]) -> str:
+def _myst(blocks: Iterable[Block | Worked]) -> str:
     return "".join(
         f"{block.source}\n\n"
         if isinstance(block, Prose) and block.is_heading
@@ -35,8 +35,11 @@ def _raw(markup: str) -> str:
     return f"~~~~~~~~{{raw}} html\n{markup}\n~~~~~~~~\n\n"
 
 
-def _html(block: Block) -> str:
+def _html(block: Block | Worked) -> str:
     match block:
+        case Worked():
+            solution = "".join(map(_html, block.blocks))
+            return _box("worked", _folded("Show a worked solution", solution))
         case Prose():
             return block.html
         case Code():

@@ -21,7 +21,7 @@ function fit(body) {
     spare.remove();
   }
   if (shrinkToFit(body, COMFORTABLE)) return;
-  body.classList.add("wrap-formulas");
+  body.classList.add("may-wrap");
   shrinkToFit(body, LAST_RESORT);
 }
 
