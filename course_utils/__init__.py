@@ -10,6 +10,7 @@ from course_utils.explorers import explore
 from course_utils.figures import show, use_course_style
 from course_utils.progress_report import progress
 from course_utils.quizzes import quiz
+from course_utils.tables import load_table
 
 __all__ = [
     "Result",
@@ -17,6 +18,7 @@ __all__ = [
     "data_path",
     "explore",
     "hint",
+    "load_table",
     "progress",
     "quiz",
     "show",

@@ -1,5 +1,6 @@
 """Rows from a text file whose cells are separated by commas, semicolons or tabs."""
 
+import codecs
 import csv
 import io
 import re
@@ -20,22 +21,18 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """Return a file's text and the name of its encoding."""
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    # Given a free choice, the library takes short Western tables for Polish or Japanese,
-    # and at its usual threshold it rejects tables that are mostly symbols.
-    match = from_bytes(
-        content,
-        cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "utf_32", "cp1252"],
-        threshold=100,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None or "\0" in str(match):
-        raise TableError(
-            f"The file is not text in {encoding or 'a usual encoding'}. {SAVE_AGAIN} "
-            'Or name its encoding, such as encoding="cp1250".'
-        )
-    return str(match).lstrip("\ufeff"), match.encoding
+    try:
+        named = [codecs.lookup(encoding).name] if encoding else []
+    except LookupError:
+        raise TableError(f'There is no encoding {encoding!r}. An example is "cp1250".') from None
+    # A fixed order, because statistical detectors misread tables: they have so few words.
+    decoded = UnicodeDammit(content, named, user_encodings=["utf-8", "cp1252"])
+    text = decoded.unicode_markup
+    if text is None or decoded.contains_replacement_characters or "\0" in text:
+        raise TableError(f"The file is not text in a usual encoding. {SAVE_AGAIN}")
+    return text, decoded.original_encoding or "utf-8"
 
 
 def split_text(text: str, delimiter: str | None) -> tuple[list[Record], str]:
@@ -76,8 +73,8 @@ def _choose_delimiter(text: str) -> str:
     unquoted = io.StringIO(_QUOTED_CELL.sub("text", text), newline="")
     lines = list(islice(filter(str.strip, unquoted), _SAMPLE_LINES))
     with_comma = [line for line in lines if "," in line]
-    if with_comma and all(map(read_number, with_comma)):
-        return ";"  # One column of numbers such as 1,5: a header would have had a comma too.
+    if with_comma and "," not in lines[0] and all(map(read_number, with_comma)):
+        return ";"  # One column of numbers such as 1,5, under a name with no comma.
     lines = [_without_number_commas(line) for line in lines]
     scores = {delimiter: _rows_of_one_width(lines, delimiter) for delimiter in _DELIMITERS}
     best = max(scores, key=scores.__getitem__)

@@ -60,6 +60,8 @@ def read_bytes(path: Path) -> bytes:
             f"The file cannot be opened ({error.strerror}). "
             "Check the path, and close the file in other programs."
         ) from None
+    if not content:
+        raise TableError("There is nothing in it.")
     if len(content) > MAX_FILE_BYTES:
         raise TableError(f"The file is larger than {MAX_FILE_BYTES // MEGABYTE} MB. {SAVE_LESS}")
     for start, kind in _REFUSED_STARTS.items():

@@ -36,8 +36,17 @@ def _is_title(record: Record, following: Record, *below: Record) -> bool:
     names = _named_columns(following)
     if len(names) > len(_filled_columns(record)) and not _numeric_columns([following]):
         return used_width(following.cells) > used_width(record.cells) or _heads(names, below)
-    is_set_apart = following.line > record.line + 1
-    return is_set_apart and names >= _filled_columns(record) and _heads(names, below)
+    # One word in one column of numbers could also be a row with a note in place of a value.
+    return (
+        _is_set_apart(record, following)
+        and names >= _filled_columns(record)
+        and _heads(names, below)
+        and len(_numeric_columns(below)) > 1
+    )
+
+
+def _is_set_apart(record: Record, following: Record) -> bool:
+    return following.line > record.line + "".join(record.cells).count("\n") + 1
 
 
 def _refuse_if_unclear(header: Record, below: list[Record]) -> None:
@@ -48,8 +57,12 @@ def _refuse_if_unclear(header: Record, below: list[Record]) -> None:
             f"If these are the names, add header_line={header.line}. "
             "If the file has no names, add header_line=0."
         )
-    if len(numeric) > 1 and _named_columns(below[0]) >= _filled_columns(header) | numeric:
-        second = below[0]
+    numeric = _numeric_columns(below[1:])
+    if not numeric:
+        return
+    second = below[0]
+    is_all_names = _named_columns(second) >= _filled_columns(header) | numeric
+    if is_all_names and (len(numeric) > 1 or _is_set_apart(header, second)):
         raise TableError(
             f"Both line {header.line} ({quoted_row(header.cells)}) and line {second.line} "
             f"({quoted_row(second.cells)}) look like column names. To use the first, add "

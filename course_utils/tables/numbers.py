@@ -13,7 +13,8 @@ _MISSING_MARKS = {
     *("na", "n/a", "n.a.", "<na>", "nan", "null", "none", "missing", "\\n"),
     *("#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 }
-_LOOKALIKES = str.maketrans("−–‐‑\u00a0\u202f\u2009’", "----   '")
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~"))}
+_LOOKALIKES = _FULL_WIDTH | str.maketrans("−–‐‑\u00a0\u202f\u2009’￥", "----   '¥")
 _CURRENCY = (
     r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱₦฿]|kr\.?|zł|Kč|Ft"
     r"|USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR"
@@ -24,21 +25,17 @@ _AMOUNT = re.compile(
 )
 _UNIT = re.compile(rf"{_CURRENCY}|%")
 _ACCOUNTING_ZERO = re.compile(rf"({_CURRENCY}) *-|- *({_CURRENCY})")
+_DASH_FOR_NO_CENTS = re.compile(r"(?<=[0-9][.,])-(?![0-9])")  # 1.200,- is not negative.
 # What may stand before and after the digits once the unit is taken away.
 _SIGNS = {("", ""): "", ("+", ""): "", ("-", ""): "-", ("(", ")"): "-", ("", "-"): "-"}
-# Groups of two are Indian: 12,34,567.
+_INDIAN_GROUPS = r"[1-9]\d?(,\d\d)+,\d\d\d"  # 12,34,567
 _DIGITS = {
-    mark: re.compile(
-        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{grouping}' ])(?:[0-9]{{3}}\1)*[0-9]{{3}}{indian})"
-        rf"(?:[{mark}][0-9]*)?"
-    )
-    for mark, grouping, indian in [
-        (".", ",", r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"),
-        (",", ".", ""),
-    ]
+    ".": re.compile(rf"(\d*|[1-9]\d?\d?([,' ])(\d\d\d\2)*\d\d\d|{_INDIAN_GROUPS})(\.\d*)?"),
+    ",": re.compile(r"(\d*|[1-9]\d?\d?([.' ])(\d\d\d\2)*\d\d\d)(,\d*)?"),
 }
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 _PLAIN_WHOLE = re.compile(r"-?[0-9]{1,18}")
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,18}[.,](?:[0-9]{1,2}|[0-9]{4,})")  # Never thousands.
 
 
 class StoredNumber(str):
@@ -68,9 +65,11 @@ def read_number(cell: str) -> Reading | None:
         return Reading(dict.fromkeys(DECIMAL_MARKS, int(text)))
     if isinstance(cell, StoredNumber):
         return Reading(dict.fromkeys(DECIMAL_MARKS, float(text)))
+    if _PLAIN_DECIMAL.fullmatch(text):
+        return Reading({"." if "." in text else ",": float(text.replace(",", "."))})
     if len(text) > 60:
         return None
-    text = text.translate(_LOOKALIKES)
+    text = _DASH_FOR_NO_CENTS.sub("00", text.translate(_LOOKALIKES))
     if zero := _ACCOUNTING_ZERO.fullmatch(text):
         return Reading(dict.fromkeys(DECIMAL_MARKS, 0), zero[1] or zero[2])
     amount = _AMOUNT.fullmatch(text)
@@ -80,6 +79,8 @@ def read_number(cell: str) -> Reading | None:
     before, after = (_UNIT.sub("", amount[side]).strip() for side in ("before", "after"))
     if len(units) > 1 or (before, after) not in _SIGNS:
         return None
+    if after == "-" and amount["digits"].isdigit():
+        return None  # Ledgers write 2.00- for a negative amount, but 2- is a school mark.
     unit = "".join(units)
     # Moving the exponent keeps 1.1% at exactly 0.011, which dividing by 100 does not.
     power = int((amount["exponent"] or "e0")[1:]) - (2 if unit == "%" else 0)

@@ -30,7 +30,7 @@ def read_sheet(
     *,
     sheet: str | None = None,
     header_line: int | None = None,
-    skip_lines: Collection[int] = (),
+    skip_lines: int | Collection[int] = (),
     delimiter: str | None = None,
     encoding: str | None = None,
 ) -> Sheet:
@@ -42,11 +42,13 @@ def read_sheet(
     with naming_the_file(path):
         content = read_bytes(Path(path).expanduser())
         if content.startswith(b"PK\x03\x04"):
-            records, delimiter, encoding = read_workbook(content, sheet), ",", None
+            records, notes = read_workbook(content, sheet)
+            delimiter, encoding = ",", None
         else:
             text, encoding = decode(content, encoding)
             records, delimiter = split_text(text, delimiter)
-        skipped = set(skip_lines)
+            notes = []
+        skipped = {skip_lines} if isinstance(skip_lines, int) else set(skip_lines)
         records = [record for record in records if record.line not in skipped]
         if not records:
             raise TableError("There is nothing in it.")
@@ -54,11 +56,10 @@ def read_sheet(
         check_size(len(records) * widest, widest)
         header = _choose_header(records, header_line)
         body = [record for record in records if record.line > header.line]
-        notes = _title_notes([record for record in records if record.line < header.line])
+        notes += _title_notes([record for record in records if record.line < header.line])
         if encoding is not None and header.line:
             notes += _check_row_lengths(header, body, delimiter)
-    width = max(used_width(record.cells) for record in [header, *body])
-    names, *rows = ((record.cells + [""] * width)[:width] for record in [header, *body])
+    names, *rows = _rectangle([record.cells for record in [header, *body]])
     return Sheet(names, rows, [record.line for record in body], delimiter, encoding, notes)
 
 
@@ -70,6 +71,14 @@ def naming_the_file(path: str | PathLike[str]) -> Iterator[None]:
         yield
     except TableError as error:
         raise TableError(f"{Path(path).name or path}: {error}") from error.__cause__
+
+
+def _rectangle(rows: list[list[str]]) -> list[list[str]]:
+    """Give all rows one length, without the empty columns on either side of the table."""
+    end = max(map(used_width, rows))
+    rows = [(row + [""] * end)[:end] for row in rows]
+    start = next(column for column in range(end) if any(row[column].strip() for row in rows))
+    return [row[start:] for row in rows] if start else rows
 
 
 def _choose_header(records: list[Record], header_line: int | None) -> Record:

@@ -20,8 +20,8 @@ from course_utils.tables.files import (
 from course_utils.tables.numbers import StoredNumber
 
 
-def read_workbook(content: bytes, sheet: str | None) -> list[Record]:
-    """Return the rows that are not blank. A formula gives the result that was saved with it."""
+def read_workbook(content: bytes, sheet: str | None) -> tuple[list[Record], list[str]]:
+    """Return the rows that are not blank, and notes. A formula gives its saved result."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             # zipfile never unpacks more of a member than the size it declares.
@@ -37,7 +37,7 @@ def read_workbook(content: bytes, sheet: str | None) -> list[Record]:
         raise TableError(f"The file is damaged, or is not a workbook. {SAVE_AGAIN}") from error
 
 
-def _read_records(content: bytes, sheet: str | None) -> list[Record]:
+def _read_records(content: bytes, sheet: str | None) -> tuple[list[Record], list[str]]:
     from openpyxl import load_workbook
     from openpyxl.cell.read_only import EMPTY_CELL
 
@@ -56,12 +56,17 @@ def _read_records(content: bytes, sheet: str | None) -> list[Record]:
     if valueless:
         formulas = load_workbook(io.BytesIO(content), read_only=True, keep_links=False)
         _refuse_uncalculated(formulas[worksheet.title], valueless)
-    return records
+    if sheet is None and len(book.worksheets) > 1:
+        title = quoted(worksheet.title)
+        return records, [f"Read the sheet {title}. To read another, give its name as sheet."]
+    return records, []
 
 
 def _choose_worksheet(worksheets: list[Any], sheet: str | None) -> Any:
     if sheet is None:
-        choices = [each for each in worksheets if each.sheet_state == "visible" and _is_used(each)]
+        widths = {each: _width(each) for each in worksheets if each.sheet_state == "visible"}
+        widest = max(widths.values(), default=0)
+        choices = [each for each, width in widths.items() if width and width == widest]
         if len(choices) < 2:
             return (choices or worksheets)[0]
         problem = "The workbook has several sheets"
@@ -75,8 +80,14 @@ def _choose_worksheet(worksheets: list[Any], sheet: str | None) -> Any:
     raise TableError(f"{problem}: {', '.join(titles)}. Choose one, such as sheet={titles[0]}.")
 
 
-def _is_used(worksheet: Any) -> bool:
-    return any(cell.value is not None for row in _rows(worksheet) for cell in row)
+def _width(worksheet: Any) -> int:
+    """Return 0 for an empty sheet, 1 for one column (such as notes), and 2 for more."""
+    width = 0
+    for row in _rows(worksheet):
+        width = max(width, sum(cell.value is not None for cell in row))
+        if width > 1:
+            return 2
+    return width
 
 
 def _rows(worksheet: Any) -> Iterator[tuple[Any, ...]]:

@@ -57,3 +57,15 @@ def test_another_encoding_can_be_named(saved):
 def test_an_unclosed_quote_does_not_swallow_rows(saved):
     with pytest.raises(TableError, match="^table.csv: Line 3 has a quotation mark"):
         read_sheet(saved('a,b\nx,1\n"y,2\nz,3\n'))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("cell", ["cA€1", "José £12", "5 m²", "AA1eÉ"])
+def test_a_few_symbols_do_not_mislead_the_decoding(saved, cell, encoding):
+    assert read_sheet(saved(f"a,b\n{cell},1\n".encode(encoding))).rows == [[cell, "1"]]
+
+
+def test_points_possible_directly_under_the_header_is_a_row(saved):
+    table = [CANVAS[0], *CANVAS[2:]]
+    sheet = read_sheet(saved(as_text(table)))
+    assert [sheet.header, *sheet.rows] == table
