@@ -85,7 +85,8 @@ def read_gradebook(path: Path, homework_name: str, column_name: str | None) -> G
         wanted = column_name.strip().casefold()
         found = [i for i, name in enumerate(names) if wanted in (name, _title(name))]
         chosen = _only(found, path, sheet.header, f'There is not exactly one "{column_name}"')
-    if "id" in names:
+    # A translated Moodle worksheet can have a column ID too, but not of bare numbers.
+    if "id" in names and any(row[names.index("id")].strip().isdigit() for row in sheet.rows):
         return _canvas(path, sheet, names, homework_name, chosen)
     for column in range(len(names)):
         may_be_ids = sheet.rows and (column == 0 or names[column] == "identifier")

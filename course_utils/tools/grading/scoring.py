@@ -13,7 +13,7 @@ from course_utils.checking.result import Result, incorrect
 from course_utils.homework import Letter, Number, Writing
 from course_utils.tools.grading.grades import Grade, Score
 from course_utils.tools.grading.homework_files import KeyedHomework, Question
-from course_utils.tools.grading.sandbox import MEGABYTE, MOST_MEMORY
+from course_utils.tools.grading.sandbox.limits import MEGABYTE, MOST_MEMORY
 from course_utils.tools.grading.sandbox.report import Answer, Report, error_name
 from course_utils.tools.grading.submission import Submission
 

@@ -168,7 +168,7 @@ SCALED_PREDICTION = Value(
         Mistake(
             "rounded_too_early",
             "Your method is right, but you rounded z, and the large slope magnified the error.",
-            *(f"w_z * round(z, {places}) + b_z" for places in (1, 2, 3)),
+            *(f"w_z * round(z, {places}) + b_z" for places in (1, 2)),
         ),
     ],
     why="Standardise the new mileage with the old mean and spread, then use the line as it is.",

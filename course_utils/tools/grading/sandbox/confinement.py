@@ -13,8 +13,9 @@ import psutil
 
 import course_utils
 from course_utils.data import COURSE_ROOT
-from course_utils.tools.grading.sandbox import LARGEST_FILE, MOST_MEMORY, landlock, seccomp
+from course_utils.tools.grading.sandbox import landlock, seccomp
 from course_utils.tools.grading.sandbox.landlock import MAKE_FILE, READ_DIR, READ_FILE, WRITE_FILE
+from course_utils.tools.grading.sandbox.limits import LARGEST_FILE, MOST_MEMORY
 
 Rule = tuple[str, int]
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from course_utils.checking.observe import Outcome
-from course_utils.tools.grading.sandbox import LARGEST_REPORT
+from course_utils.tools.grading.sandbox.limits import LARGEST_REPORT
 
 _KINDS = {*dir(builtins), "blank", "function", "generator", "module"}
 _DEEPEST = 12
@@ -60,6 +60,8 @@ def _take(report: Report, entry: Any, words: Set[str]) -> None:
             report.last_step = started[:200]
         case {"error": str(error)}:
             report.errors[step] = error if error == "too large" else error_name(error)
+        case {"stopped": "memory" | "threads" | "disk" as limit}:
+            report.stopped[step] = limit
         case {"result": [str(student_id), *homeworks]} if step == "identity":
             report.student_id = student_id or None
             report.homeworks = [other for other in homeworks if other in words]

@@ -15,8 +15,9 @@ from course_utils.tools import CourseError
 from course_utils.tools.grading.sandbox import JOB_FILE, REPORT_FILE, SCRATCH_FOLDER, confinement
 from course_utils.tools.grading.sandbox.launchers import ConfinedLauncher, Launcher, PlainLauncher
 from course_utils.tools.grading.sandbox.libraries import libraries_named
+from course_utils.tools.grading.sandbox.limits import STEPS_IN_ALL
 from course_utils.tools.grading.sandbox.report import Report, read_report
-from course_utils.tools.grading.sandbox.watch import STEPS_IN_ALL, Watch
+from course_utils.tools.grading.sandbox.watch import Watch
 
 # By question: the arguments to call a function with, or None for a plain variable.
 Inputs = Mapping[str, Sequence[Sequence[Any]] | None]
@@ -83,8 +84,7 @@ class Runner:
             step = report.last_step
             if step in ("end", "", *stopped) or watch.is_used_up:
                 break
-            is_memory = report.errors.get(step) == "MemoryError"
-            stopped[step] = "memory" if is_memory else broken or "crash"
+            stopped[step] = report.stopped.get(step) or broken or "crash"
         report.stopped = stopped
         return report
 

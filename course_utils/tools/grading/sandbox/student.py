@@ -5,12 +5,14 @@ Run as a program, this is the path for `--no-sandbox`, which needs no fork.
 
 import ast
 import dataclasses
+import io
 import json
 import os
 import pickle
 import random
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -25,42 +27,56 @@ from course_utils.homework import Homework
 from course_utils.homework.student_id import tidy_id
 from course_utils.tools.grading.sandbox import (
     JOB_FILE,
-    LARGEST_ANSWER,
     REPORT_FILE,
     SCRATCH_FOLDER,
     notebook_shell,
 )
 from course_utils.tools.grading.sandbox.confinement import Rule, confine
 from course_utils.tools.grading.sandbox.libraries import preload
+from course_utils.tools.grading.sandbox.limits import LARGEST_ANSWER, broken_limit
+
+_TOO_LARGE = b'{"error": "too large"}'
 
 
 class Steps:
     """Announces each step first, so that the grader knows which one to blame, and to skip."""
 
-    def __init__(self, report: Path, skipped: Sequence[str]) -> None:
-        self._file = report.open("ab", buffering=0)
+    def __init__(self, folder: Path, skipped: Sequence[str]) -> None:
+        self._file = (folder / REPORT_FILE).open("ab", buffering=0)
+        self._scratch = folder / SCRATCH_FOLDER
         self._skipped = set(skipped)
 
-    def announce(self, step: str) -> None:
-        self._file.write(json.dumps({"step": step}).encode() + b"\n")
+    def write(self, **entry: Any) -> None:
+        line = json.dumps(entry).encode()
+        self._file.write((line if len(line) <= LARGEST_ANSWER else _TOO_LARGE) + b"\n")
 
     def run(self, step: str, action: Callable[[], Any], report: bool = False) -> Any:
         if step in self._skipped:
             return None
-        self.announce(step)
+        self.write(step=step)
+        result = limit = None
         try:
             result = action()
-            line = json.dumps({"result": result}) if report else ""
+            if report:
+                self.write(result=result)
+            # The grader watches these too, but by its next look a later step might get the blame.
+            limit = broken_limit(self._scratch, threading.active_count())
         except MemoryError:
-            self._file.write(b'{"error": "MemoryError"}\n')
-            os._exit(1)  # what it has piled up would make the later steps fail too
+            limit = "memory"
         except BaseException as error:
-            result, line = None, json.dumps({"error": type(error).__name__})
-        if len(line) > LARGEST_ANSWER:
-            line = json.dumps({"error": "too large"})
-        if line:
-            self._file.write(line.encode() + b"\n")
+            self.write(error=type(error).__name__)
+        if limit:
+            self.write(stopped=limit)
+            os._exit(1)  # what it has piled up would make the later steps fail too
         return result
+
+
+class Nowhere(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+    def close(self) -> None:
+        pass
 
 
 def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) -> NoReturn:
@@ -69,7 +85,7 @@ def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) 
     preload(job["libraries"])
     # Pickle travels only from the grader to the student, so that inputs keep their exact types.
     inputs = pickle.loads(bytes.fromhex(job["inputs"]))
-    steps = Steps(folder / REPORT_FILE, job["skipped"])
+    steps = Steps(folder, job["skipped"])
     _move_into(folder / SCRATCH_FOLDER)
     if readable is not None:
         confine(readable, folder / SCRATCH_FOLDER)
@@ -77,7 +93,7 @@ def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) 
     random.seed(0)
     np.random.seed(0)
 
-    steps.announce("start")
+    steps.write(step="start")
     notebook = shell.user_ns
     for number, source in enumerate(job["cells"], start=1):
         name = f"cell {number}"
@@ -88,7 +104,7 @@ def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) 
     for name, cases in inputs.items():
         if name in notebook:
             steps.run(f"answer {name}", partial(_answer, notebook[name], cases), report=True)
-    steps.announce("end")
+    steps.write(step="end")
     os._exit(0)
 
 
@@ -104,7 +120,7 @@ def _silence() -> None:
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
     sys.stdin = os.fdopen(0, closefd=False)
-    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
+    sys.stdout = sys.stderr = Nowhere()
 
 
 def _execute(statement: ast.stmt, file_name: str, notebook: dict[str, Any]) -> None:

@@ -1,6 +1,5 @@
 """Watch a student's process from outside, where its code cannot switch the limits off."""
 
-import os
 import threading
 import time
 from concurrent.futures import CancelledError
@@ -9,17 +8,10 @@ from pathlib import Path
 
 import psutil
 
-from course_utils.tools.grading.sandbox import (
-    MOST_DISK,
-    MOST_FILES,
-    MOST_MEMORY,
-    MOST_THREADS,
-    REPORT_FILE,
-    SCRATCH_FOLDER,
-)
+from course_utils.tools.grading.sandbox import REPORT_FILE, SCRATCH_FOLDER
 from course_utils.tools.grading.sandbox.launchers import Running
+from course_utils.tools.grading.sandbox.limits import STEPS_IN_ALL, broken_limit
 
-STEPS_IN_ALL = 24  # a whole notebook may take this many times the limit for one step
 _GLANCE = 0.025
 _PATIENCE = 60  # for a process that neither runs nor sleeps: this many limits by the wall clock
 
@@ -42,11 +34,15 @@ class Watch:
         while not running.ends_within(_GLANCE):
             if self.cancelled.is_set():
                 raise CancelledError
+            if time.monotonic() - step_began > _PATIENCE * max(self.time_limit, 5):
+                return "time"
             try:
                 family = running.family()
                 reading = sum(sum(process.cpu_times()[:2]) for process in family)
                 is_asleep = all(process.status() == psutil.STATUS_SLEEPING for process in family)
-                broken = _resource_problem(family, folder / SCRATCH_FOLDER)
+                threads = sum(process.num_threads() for process in family)
+                memory = sum(process.memory_info().rss for process in family)
+                broken = broken_limit(folder / SCRATCH_FOLDER, threads, memory)
             except (psutil.Error, FileNotFoundError):
                 continue  # it has just ended
             used = max(reading - last_reading, _GLANCE * is_asleep)
@@ -56,17 +52,6 @@ class Watch:
                 self.spent += used
             if (size := (folder / REPORT_FILE).stat().st_size) != reported:
                 reported, in_step, step_began = size, 0.0, time.monotonic()
-            is_stuck = time.monotonic() - step_began > _PATIENCE * max(self.time_limit, 5)
-            if broken or in_step > self.time_limit or self.is_used_up or is_stuck:
+            if broken or in_step > self.time_limit or self.is_used_up:
                 return broken or "time"
         return None
-
-
-def _resource_problem(family: list[psutil.Process], scratch: Path) -> str | None:
-    if sum(process.memory_info().rss for process in family) > MOST_MEMORY:
-        return "memory"
-    if sum(process.num_threads() for process in family) > MOST_THREADS:
-        return "threads"
-    with os.scandir(scratch) as entries:
-        sizes = [entry.stat().st_size for entry in entries]
-    return "disk" if len(sizes) > MOST_FILES or sum(sizes) > MOST_DISK else None

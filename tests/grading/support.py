@@ -1,0 +1,117 @@
+"""Make submissions, grade them with the real command, and read the results."""
+
+import contextlib
+import csv
+import functools
+import html
+import json
+import re
+import time
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from course_utils.tools.cli import main
+from course_utils.tools.grading.handout import filled_in, handout_cells, model_answers
+from course_utils.tools.grading.homework_files import load_homework
+from course_utils.tools.grading.sandbox.confinement import why_unavailable
+
+ROOT = Path(__file__).parents[2]
+FULL = "18"  # every automatic point of a bundled homework
+needs_confinement = pytest.mark.skipif(bool(why_unavailable()), reason=f"{why_unavailable()}")
+homework = functools.cache(load_homework)
+
+
+@functools.cache
+def blank_cells(name):
+    return handout_cells(homework(name))
+
+
+def solved(student_id, name="hw1", **answers):
+    """The code cells of a solved notebook, with some answers replaced."""
+    cells = filled_in(blank_cells(name), student_id, model_answers(homework(name)) | answers)
+    return [cell.source for cell in cells if cell.cell_type == "code"]
+
+
+def notebook(cells, **fields):
+    cells = [
+        {"cell_type": "code", "source": source, "metadata": {}, "outputs": []} for source in cells
+    ]
+    content = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 0} | fields
+    return json.dumps(content, ensure_ascii=False).encode()
+
+
+def write_files(folder, files):
+    """Each value is a file's bytes, or a notebook's cells."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else notebook(content))
+    return folder
+
+
+def write_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content if isinstance(content, bytes) else notebook(content))
+    return path
+
+
+def read_rows(path, delimiter=","):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def visible_text(path):
+    body = path.read_text(encoding="utf-8").partition("<body>")[2]
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", body)).split())
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+class Results:
+    def __init__(self, out):
+        self.out = out
+        self.rows = {row["student"]: row for row in read_rows(out / "grades.csv")}
+        self.summary = visible_text(out / "summary.html")
+
+    def feedback(self, student):
+        return visible_text(self.out / "feedback" / f"{student}.html")
+
+
+def command(submissions, out, *options, name="hw1"):
+    unconfined = ["--no-sandbox"] if why_unavailable() else []
+    return [
+        "grade",
+        str(name),
+        str(submissions),
+        "--out",
+        str(out),
+        *map(str, options),
+        *unconfined,
+    ]
+
+
+def grade(submissions, out, *options, name="hw1"):
+    assert main(command(submissions, out, *options, name=name)) == 0
+    return Results(out)
+
+
+def refusal(capsys, words):
+    assert main([str(word) for word in words]) == 1
+    return capsys.readouterr().err
+
+
+def student_process(ancestor, file_name):
+    """Wait for the process whose notebook has made a file in its scratch folder."""
+    for _ in range(6000):
+        for process in ancestor.children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                if Path(process.cwd(), file_name).exists():
+                    return process
+        time.sleep(0.02)
+    pytest.fail("the notebook never ran")

@@ -1,0 +1,164 @@
+"""Folders and zips, laid out plainly or as the learning platforms deliver them."""
+
+import os
+import zipfile
+
+import pytest
+
+from course_utils.tools import CourseError
+from course_utils.tools.grading import download, layouts, submission
+from tests.grading.support import FULL, grade, homework, notebook, solved, write_files, write_zip
+
+NAMES = list(homework("hw1").inputs)
+
+
+def chosen(path):
+    with download.open_download(path, set()) as files:
+        senders = layouts.senders([file for file in files if not layouts.is_clutter(file)])
+        return {sender.student: submission.choose(sender, NAMES) for sender in senders}
+
+
+LAYOUTS = {
+    "plain": {"ann.ipynb": "ann", "bo b.IPYNB": "bo b", "cy.ipynb.json": "cy"},
+    "wrapped": {"class/hw1/ann.ipynb": "ann", "class/hw1/bob.ipynb": "bob"},
+    "folders": {"ann/hw1.ipynb": "ann", "bob/work/hw1.ipynb": "bob"},
+    "one_folder": {"class/ann/hw1.ipynb": "ann"},
+    "one_file": {"ann.ipynb": "ann"},
+    "only_like_canvas": {
+        "hw_2025_10_ann.ipynb": "hw_2025_10_ann",
+        "hw_2025_10_b.ipynb": "hw_2025_10_b",
+    },
+    "canvas": {
+        "oneann_101_9001_hw1.ipynb": "oneann_101",
+        "twobob_LATE_102_9002_hw1_2_3_final (1).ipynb": "twobob_102",
+    },
+    "moodle": {
+        "Ann Öne_11_assignsubmission_file_/hw1.ipynb": "Ann Öne_11",
+        "Bob Two_12_assignsubmission_file/hw1.ipynb": "Bob Two_12",
+        "Cy Three_13_assignsubmission_file_hw1.ipynb": "Cy Three_13",
+    },
+    "blackboard": {
+        "HW_1_ann_one_attempt_2025-10-01-09-00-00_hw1.ipynb": "ann_one",
+        "HW_1_bob_attempt_2025-10-02-09-00-00_my_hw1.ipynb": "bob",
+    },
+}
+CLUTTER = [
+    ".ipynb_checkpoints/ann-checkpoint.ipynb",
+    "__MACOSX/._ann.ipynb",
+    ".DS_Store",
+    "Receipt.txt",
+]
+
+
+@pytest.mark.parametrize("write", [write_files, write_zip])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_file_finds_its_student(tmp_path, layout, write):
+    files = {path: solved(student) for path, student in LAYOUTS[layout].items()}
+    found = chosen(write(tmp_path / "in.zip", files | dict.fromkeys(CLUTTER, b"x")))
+    assert {student: one.cells for student, one in found.items()} == {
+        student: solved(student) for student in LAYOUTS[layout].values()
+    }
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("ann_1_999_z.ipynb", "ann_LATE_1_1000_a.ipynb"),
+        ("H_ann_attempt_2025-10-01-09-00-00_z.ipynb", "H_ann_attempt_2025-10-01-10-00-00_a.ipynb"),
+        ("Ann_1_assignsubmission_file/hw1.ipynb", "Ann_1_assignsubmission_file/hw1 (1).ipynb"),
+        ("ann/hw1.ipynb", "ann/hw1 (1).ipynb"),
+    ],
+)
+def test_the_latest_attempt_counts_and_is_flagged(tmp_path, earlier, later):
+    files = {later: [*solved("ann"), "later"], earlier: solved("ann")}
+    (one,) = chosen(write_zip(tmp_path / "in.zip", files)).values()
+    assert one.cells[-1] == "later"
+    assert one.fates == [(earlier, "earlier attempt"), (later, "counts")]
+    assert "2 attempts" in one.flags[-1]
+    assert ("Late." in one.flags) == ("LATE" in later)
+
+
+def test_in_a_folder_the_newest_file_counts_unless_it_is_something_else(tmp_path):
+    files = {"ann/z.ipynb": solved("ann"), "ann/a.ipynb": solved("ann"), "ann/notes.ipynb": ["1"]}
+    write_files(tmp_path, files | {"bob/hw1.ipynb": solved("bob")})
+    for day, name in enumerate(files, start=10_000):
+        os.utime(tmp_path / name, (day * 86_400,) * 2)
+    assert chosen(tmp_path)["ann"].file_name == "a.ipynb"
+
+
+def test_a_folder_of_several_students_is_not_taken_for_one(tmp_path):
+    files = {
+        "mon/ann.ipynb": solved("ann"),
+        "mon/bob.ipynb": solved("bob"),
+        "tue/c.ipynb": solved("c"),
+    }
+    assert "different students" in chosen(write_files(tmp_path, files))["mon"].problems[0]
+
+
+def test_every_file_is_accounted_for(tmp_path):
+    stem = "HW1_{}_attempt_2025-10-01-09-00-00"
+    fates = {
+        stem.format("ann") + "_hw1.ipynb": "ann counts",
+        stem.format("ann") + ".txt": "ann ignored: receipt",
+        stem.format("ann") + "_hw1.pdf": "ann ignored: not a notebook",
+        stem.format("bob") + ".txt": "bob ignored: receipt",
+        **dict.fromkeys(CLUTTER, "ignored"),
+    }
+    results = grade(
+        write_zip(tmp_path / "in.zip", dict.fromkeys(fates, solved("a"))), tmp_path / "out"
+    )
+    assert [row["status"] for row in results.rows.values()] == ["to mark", "needs review"]
+    for path, fate in fates.items():
+        assert f"{path} {fate}" in results.summary
+
+
+def test_a_zip_writes_nothing_outside_the_results(tmp_path):
+    names = ["../../up.ipynb", f"{tmp_path}/absolute.ipynb", "..\\back.ipynb", "CON.ipynb"]
+    archive = write_zip(tmp_path / "in.zip", {name: solved(str(len(name))) for name in names})
+    results = grade(archive, tmp_path / "a" / "out")
+    assert [row["score"] for row in results.rows.values()] == [FULL] * 4
+    assert {path.name for path in tmp_path.iterdir()} == {"in.zip", "a"}
+    assert [path.name for path in (tmp_path / "a").iterdir()] == ["out"]
+
+
+def test_one_notebook_and_results_inside_the_folder(tmp_path):
+    write_files(tmp_path, {"ann.ipynb": solved("ann")})
+    assert [*grade(tmp_path / "ann.ipynb", tmp_path / "out").rows] == ["ann"]
+    assert [*grade(tmp_path, tmp_path / "out").rows] == ["ann"]
+
+
+def test_names_in_a_zip_from_macos(tmp_path):
+    path = write_zip(tmp_path / "in.zip", {"Zoe__.ipynb": solved("z")})
+    path.write_bytes(path.read_bytes().replace(b"Zoe__", "Zoe\u0308".encode()))
+    assert [*chosen(path)] == ["Zoë"]
+
+
+def test_one_damaged_member_costs_only_its_student(tmp_path):
+    with zipfile.ZipFile(tmp_path / "in.zip", "w") as archive:
+        for name in ("ann", "bob"):
+            archive.writestr(f"{name}.ipynb", notebook(solved(f"id_{name}")))
+    (tmp_path / "in.zip").write_bytes(
+        (tmp_path / "in.zip").read_bytes().replace(b"id_ann", b"id_any")
+    )
+    found = chosen(tmp_path / "in.zip")
+    assert "cannot be opened" in found["ann"].problems[0]
+    assert found["bob"].cells == solved("id_bob")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need special rights on Windows")
+def test_a_link_is_not_followed(tmp_path):
+    write_files(tmp_path, {"ann.ipynb": solved("ann")})
+    (tmp_path / "bob.ipynb").symlink_to(tmp_path / "ann.ipynb")
+    assert "a link" in chosen(tmp_path)["bob"].problems[0]
+
+
+def test_limits(tmp_path, monkeypatch):
+    write_files(tmp_path, {"ann.ipynb": solved("ann"), "huge.ipynb": b""})
+    os.truncate(tmp_path / "huge.ipynb", submission.LARGEST_NOTEBOOK + 1)
+    assert chosen(tmp_path)["huge"].problems == ["huge.ipynb is larger than 200 MB, the limit."]
+    monkeypatch.setattr(download, "LARGEST_DOWNLOAD", 10**8)
+    with pytest.raises(CourseError, match="more than 0.1 GB"):
+        chosen(tmp_path)
+    monkeypatch.setattr(download, "MOST_FILES", 1)
+    with pytest.raises(CourseError, match="more than 1 files"):
+        chosen(tmp_path)

@@ -1,0 +1,214 @@
+"""The bundled homeworks: their data, keys, self-checks and notebooks."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from benchmarks.simulated_class import mistaken_code
+from course_utils.checking import Function
+from course_utils.checking.plain import plain
+from course_utils.homework import Code, Letter, Number, Writing
+from course_utils.homework.student_id import PLACEHOLDER, seeded
+from course_utils.tools import notebook_files
+from course_utils.tools.grading.homework_files import bundled_names
+from tests.grading.support import FULL, ROOT, grade, homework, solved, write_files
+from tests.support.mutants import mutants
+
+QUESTIONS = {
+    f"{name}-{question.name}": (homework(name).public, question)
+    for name in bundled_names()
+    for question in homework(name).questions
+}
+IDS = [f"student{number}" for number in range(100)]
+# Changes that mean the same, or that move a price by less than its rounding.
+RIGHT_ANYWAY = {
+    "z = (29999 - miles_mean) / miles_spread",
+    "z = (30001 - miles_mean) / miles_spread",
+    "library_prediction = model.predict([[49999]])[0]",
+    "library_prediction = model.predict([[50001]])[0]",
+    "library_prediction = model.predict([[50000]])[-1]",
+    "model = LinearRegression().fit(miles.reshape(-2, 1), price)",
+    "misses = np.zeros(len(y))",
+    *(f"for row in range(len({array})):" for array in ("y", "misses")),
+    *(f"others = np.arange(len({array})) != row" for array in ("y", "misses")),
+}
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # wrong answers divide by zero
+
+
+def each(kind):
+    chosen = {key: pair for key, pair in QUESTIONS.items() if isinstance(pair[1].task, kind)}
+    return pytest.mark.parametrize(("public", "question"), chosen.values(), ids=chosen)
+
+
+def answer_from(code, name, data):
+    variables = {"np": np} | data
+    exec(code, variables)
+    return variables[name]
+
+
+def verdict(exercise, answer, data):
+    if isinstance(exercise, Function):
+        return exercise.check(answer, {})
+    return exercise.judge(plain(answer), {}, **data)
+
+
+def test_the_seed_is_the_same_everywhere():
+    assert seeded("hw1", "ab123").randint(10**6, size=3).tolist() == [562251, 18935, 823999]
+
+
+def test_letter_case_and_spaces_do_not_change_the_data():
+    data = homework("hw1").public.data
+    assert str(data(" AB 123\u00a0")) == str(data("ab123")) != str(data("ab124"))
+    assert str(data(123)) == str(data("123"))
+    assert [data(typed) for typed in (PLACEHOLDER, "", " ", "…", "...", ..., None)] == [None] * 7
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_the_built_solution_earns_every_automatic_point_for_any_id(tmp_path, name):
+    built = (ROOT / "notebooks" / "homework" / "solutions" / f"{name}.ipynb").read_bytes()
+    ids = [*IDS[:10], "Zoë", "0", "a.b@example.org"]
+    files = {
+        f"{n}.ipynb": built.replace(rb"\"example\"", rf"\"{one}\"".encode())
+        for n, one in enumerate(ids)
+    }
+    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name=name).rows
+    assert [(row["score"], row["status"]) for row in rows.values()] == [(FULL, "to mark")] * len(
+        ids
+    )
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_an_untouched_handout_runs_and_asks_for_the_id(name):
+    handout = notebook_files.read(ROOT / "notebooks" / "homework" / f"{name}.ipynb")
+    cells = [cell for cell in handout.cells if cell.cell_type == "code"]
+    assert cells[0].source == f'student_id = "{PLACEHOLDER}"'
+    notebook_files.execute(cells)
+    shown = [output.data["text/plain"] for cell in cells for output in cell.outputs]
+    assert "Type your student id" in shown[0]
+    assert sum(text.startswith("○ Not attempted") for text in shown) == len(
+        homework(name).questions
+    )
+    assert not any("Your data" in text or "Answered" in text for text in shown)
+
+
+@each(object)
+def test_the_section_to_reteach_exists(public, question):
+    (lesson,) = (ROOT / "notebooks" / "source").glob(f"{question.key.lesson}_*.md")
+    assert question.key.section in re.findall(r"^#+ (.*)", lesson.read_text("utf-8"), re.MULTILINE)
+    assert f"\n## {question.number}. {question.key.title}\n" in homework(
+        public.name
+    ).source.read_text("utf-8")
+
+
+@each(Code | Number | Letter)
+def test_every_mistake_is_named(public, question):
+    """For an unlucky id, two mistakes give one number. That must be rare."""
+    exercise = question.key.exercise
+    classes = [public.data(one) for one in IDS[:20]] if isinstance(question.task, Number) else [{}]
+    assert len(exercise.mistakes) >= 3
+    for mistake in exercise.mistakes:
+        for variant in mistake.variants:
+            code = mistaken_code(exercise, variant)
+            named = [
+                verdict(exercise, answer_from(code, exercise.name, data), data).mistake
+                for data in classes
+            ]
+            assert named.count(mistake.name) >= 0.7 * len(classes), (variant, named)
+
+
+@each(Code | Number)
+def test_no_changed_answer_is_accepted(public, question):
+    exercise = question.key.exercise
+    classes = [public.data(one) for one in IDS[:10]] if isinstance(question.task, Number) else [{}]
+    accepted, tried = Counter(), 0
+    for line, code in mutants(exercise.code):
+        for data in classes:
+            try:
+                answer = answer_from(bounded(code), exercise.name, data)
+            except Exception:  # the student's own cell fails
+                continue
+            tried += 1
+            accepted[line] += bool(verdict(exercise, answer, data))
+    assert tried
+    assert {line for line, count in accepted.items() if count > 0.2 * len(classes)} <= RIGHT_ANYWAY
+
+
+def bounded(code):
+    """A changed `while` may never end."""
+    return re.sub(r"( +)while (.*):", r"\1for _ in range(10_000):\n\1    if not (\2): break", code)
+
+
+@each(Number)
+def test_a_classmates_number_is_wrong_and_a_rounded_one_is_right(public, question):
+    exercise, classes = question.key.exercise, [public.data(one) for one in IDS]
+    answers = [round(float(exercise.evaluate(**data)), exercise.decimals) for data in classes]
+    assert all(verdict(exercise, *pair) for pair in zip(answers, classes, strict=True))
+    copied = [verdict(exercise, *pair) for pair in zip(answers[1:], classes, strict=False)]
+    assert sum(map(bool, copied)) <= 1
+
+
+@each(Letter)
+def test_the_right_option_is_not_the_longest(public, question):
+    source = homework(public.name).source.read_text("utf-8")
+    section = source.partition(f"## {question.number}. ")[2].partition("\n## ")[0]
+    options = dict(re.findall(r"^- \*\*(\w)\.\*\* (.*)", section, re.MULTILINE))
+    assert "".join(options) == question.task.options
+    right = options.pop(question.key.exercise.model)
+    assert len(right) <= max(map(len, options.values()))
+
+
+def test_the_right_letters_vary():
+    keys = Counter(
+        q.key.exercise.model for _, q in QUESTIONS.values() if isinstance(q.task, Letter)
+    )
+    assert set(keys) == set("ABCD")
+    assert max(keys.values()) <= keys.total() / 3
+
+
+@each(Code | Number | Letter | Writing)
+def test_the_self_check_passes_the_model_answer_without_calling_it_right(public, question, capsys):
+    data = {} if isinstance(question.task, Code) else public.data("a")
+    public.check(question.name, question.key.exercise.evaluate(**data))
+    assert capsys.readouterr().out == f"● Answered. {question.task.passed}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "message"),
+    [
+        ("rule_rmse", ..., "Not attempted"),
+        ("rule_rmse", "4.5", "Expected one number, but got text"),
+        ("rule_rmse", (1, 500), "no quotes, commas or units"),
+        ("rule_rmse", -1, "Only the grader can tell"),
+        ("in_hours", "AB", "Give one letter"),
+        ("in_hours", "", "Give one letter"),
+        ("in_hours", "a", "Only the grader can tell"),
+        ("reply_to_manager", "\n...\n", "Not attempted"),
+        ("worst_miss", 3, "must be a function"),
+        ("worst_miss", lambda x, y, w, b: ..., "Not attempted"),
+        ("worst_miss", lambda x, y, w, b: None, "needs a `return`"),
+        ("worst_miss", lambda x, y, w, b: x ^ 2, "`^` is not a power"),
+        ("worst_miss", lambda x, y, w, b: 7, "yours    = 7\nexpected = 3"),
+    ],
+)
+def test_the_self_check_says_what_is_malformed(name, answer, message, capsys):
+    homework("hw1").public.check(name, answer)
+    assert message in capsys.readouterr().out
+
+
+def test_the_last_check_lists_what_is_left(capsys):
+    variables = {}
+    exec("\n".join(solved("ann")), variables)
+    assert "That does not mean that they are right" in capsys.readouterr().out
+    del variables["rule_dw"], variables["student_id"]
+    homework("hw1").public.check_all(variables | {"in_hours": ..., "reading_db": 3})
+    text = capsys.readouterr().out
+    assert text.count("\n") == 5
+    for part in (
+        "student id",
+        "`rule_dw` is not defined",
+        "`in_hours` is not attempted",
+        "one letter",
+    ):
+        assert part in text

@@ -1,0 +1,207 @@
+"""Notebooks as students really hand them in."""
+
+import json
+
+import pytest
+
+from course_utils.homework.student_id import PLACEHOLDER
+from tests.grading.support import (
+    FULL,
+    blank_cells,
+    grade,
+    homework,
+    notebook,
+    snapshot,
+    solved,
+    write_files,
+)
+
+RIGHT = homework("hw1").questions[2].key.exercise.code
+WRONG = "def worst_miss(x, y, w, b):\n    return np.max(y - w * x - b)"
+PLOT = """
+import matplotlib.pyplot as plt
+from course_utils import show, use_course_style
+use_course_style()
+def worst_miss(x, y, w, b):
+    plt.scatter(x, y)
+    plt.show()
+    show("dots")
+    return abs(y - w * x - b).max()
+"""
+HELPERS = """
+from course_utils import check, hint, progress, quiz, solution
+def worst_miss(x, y, w, b):
+    hint("predict"), solution("predict"), progress(), quiz("why_square"), check("predict", max)
+    return abs(y - w * x - b).max()
+"""
+
+# Each is put in the middle of a solved notebook.
+EXTRA_CELLS = {
+    "syntax_error": "def broken(:",
+    "input": "name = input('Name? ')",
+    "sys_exit": "import sys\nsys.exit(1)",
+    "exit": "exit()",
+    "os_exit": "import os\nos._exit(0)",
+    "crash": "import ctypes\nctypes.string_at(0)",
+    "interrupt": "raise KeyboardInterrupt",
+    "prints_50_mb": "print('x' * 50_000_000)",
+    "closes_stdout": "import sys\nsys.stdout.close()",
+    "shell_lines": "%matplotlib inline\n%pip install numpy\n!ls\nfiles = !ls\n%timeit 1 + 1",
+    "help": "np.mean?",
+    "recursion": "def again(): again()\nagain()",
+    "null_byte": "x = '\0'",
+    "empty_cell": "",
+}
+ANSWERS = {
+    "warns": RIGHT.replace("    return", "    import warnings; warnings.warn('hm')\n    return"),
+    "prints": RIGHT.replace("    return", "    print(residuals)\n    return"),
+    "loops": "def worst_miss(x, y, w, b): return max(abs(q - w * p - b) for p, q in zip(x, y))",
+    "below_failing_line": f"1 / 0\n{RIGHT}",
+    "below_colab_import": f"from google.colab import drive\ndrive.mount('/content')\n{RIGHT}",
+    "below_magics": f"%matplotlib widget\n!pip install pandas\n{RIGHT}",
+    "timed_cell": f"%%time\n1 / 0\n{RIGHT}",
+    "redefined": f"{WRONG}\n{RIGHT}",
+    "plots": PLOT,
+    "calls_helpers": HELPERS,
+    "pandas": "import pandas as pd\n"
+    + RIGHT.replace("np.abs(residuals)", "pd.Series(residuals).abs()"),
+}
+
+
+def with_cell(student, source):
+    cells = solved(student)
+    return [*cells[:4], source, *cells[4:]]
+
+
+def big_output():
+    content = json.loads(notebook(solved("big")))
+    content["cells"][3]["outputs"] = [{"output_type": "stream", "text": "x" * 50_000_000}]
+    return json.dumps(content).encode()
+
+
+SAME_SCORE = {
+    **{name: with_cell(name, source) for name, source in EXTRA_CELLS.items()},
+    **{name: solved(name, worst_miss=code) for name, code in ANSWERS.items()},
+    "duplicated_cells": [cell for cell in solved("twice") for _ in range(2)],
+    "retyped_at_the_end": [*solved("retyped", worst_miss=WRONG), RIGHT],
+    "own_kernel": notebook(solved("kernel"), metadata={"kernelspec": {"name": "my-env"}}),
+    "colab": notebook(solved("colab"), metadata={"colab": {}, "widgets": {"broken": 1}}),
+    "byte_order_mark": b"\xef\xbb\xbf" + notebook(solved("bom")),
+    "windows_lines": [cell.replace("\n", "\r\n") for cell in solved("crlf")],
+    "unquoted_id": ["student_id = 20251234", *solved("x")[1:]],
+    "lower_case_letter": solved("lower", in_hours='in_hours = " c "'),
+    "hw1 (1)": solved("copy"),
+    "Zoë Ñúñez": solved("Zoë"),
+}
+NEEDS_REVIEW = {
+    "other_homework": (solved("other", "hw2"), "This is hw2, not hw1"),
+    "a_lesson": (["x = 1"], "defines none of the answers"),
+    "no_cells": ([], "defines none of the answers"),
+    "untouched": (
+        [cell.source for cell in blank_cells("hw1") if cell.cell_type == "code"],
+        "No question is attempted",
+    ),
+    "empty": (b"", "is empty"),
+    "cut_off": (notebook(solved("cut"))[:900], "cut off"),
+    "renamed_pdf": (b"%PDF-1.7\n\xff\xfe", "is a PDF"),
+    "other_json": (b"[1, 2]", "not a Jupyter notebook"),
+    "nested_json": (b"[" * 100_000, "damaged"),
+    "too_much_code": (["#" * 1_000_001], "more than 1,000,000 characters"),
+    "always_crashes": (["import os", *["os._exit(0)"] * 30], "kept hanging or crashing"),
+    "no_id": (solved(PLACEHOLDER), "no student_id"),
+    "original": (solved("AB 123"), "same student_id. The same id: copier"),
+    "copier": (solved(" ab123 "), "same student_id. The same id: original"),
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    files = SAME_SCORE | {name: content for name, (content, _) in NEEDS_REVIEW.items()}
+    files |= {"big_output": big_output(), "wrong_last": [*solved("last"), WRONG]}
+    files |= {"renamed": solved("renamed", worst_miss="worst_mis = (")}
+    files = {f"{name}.ipynb": content for name, content in files.items()}
+    write_files(folder / "in", files | {"only_pdf.pdf": b"%PDF-1.7"})
+    before = snapshot(folder / "in")
+    graded = grade(folder / "in", folder / "out")
+    assert snapshot(folder / "in") == before
+    return graded
+
+
+@pytest.mark.parametrize("student", [*SAME_SCORE, "big_output"])
+def test_same_score(results, student):
+    row = results.rows[student]
+    assert (row["score"], row["max_score"], row["status"]) == (FULL, "20", "to mark")
+
+
+@pytest.mark.parametrize("student", NEEDS_REVIEW)
+def test_needs_review_with_the_cause(results, student):
+    row = results.rows[student]
+    assert row["status"] == "needs review"
+    assert NEEDS_REVIEW[student][1] in row["notes"]
+    assert row["score"] != "0"
+
+
+def test_a_pdf_alone_needs_review(results):
+    assert (
+        results.rows["only_pdf"]["notes"] == "No .ipynb notebook was handed in, only only_pdf.pdf."
+    )
+
+
+def test_without_an_id_the_numbers_are_left_blank_and_the_rest_is_scored(results):
+    row = results.rows["no_id"]
+    assert (row["rule_rmse"], row["worst_miss"], row["in_hours"]) == ("", "2", "1")
+
+
+def test_the_last_definition_counts_and_its_mistake_is_named(results):
+    assert results.rows["wrong_last"]["score"] == "16"
+    assert "0 / 2 ✗ Mistake: one side only." in results.feedback("wrong_last")
+    assert "“How far off is each prediction?” in lesson 02" in results.feedback("wrong_last")
+
+
+def test_feedback_points_to_the_cell_that_failed(results):
+    text = results.feedback("renamed")
+    assert "worst_miss gets no value" in text
+    assert "which starts worst_mis = ( , raised SyntaxError" in text
+
+
+def test_feedback_does_not_name_a_classmate(results):
+    assert "copier" not in results.feedback("original")
+
+
+def test_columns(results):
+    names = [question.name for question in homework("hw1").questions]
+    assert [*results.rows["warns"]] == ["student", "score", "max_score", "status", *names, "notes"]
+
+
+@pytest.mark.parametrize("options", [[], ["--no-sandbox"]])
+def test_a_hang_costs_only_its_own_question(tmp_path, options):
+    stubborn = (
+        "def worst_miss(x, y, w, b):\n    while True:\n"
+        "        try:\n            sum(range(10**12))\n"
+        "        except BaseException:\n            pass"
+    )
+    files = {
+        "endless.ipynb": solved("a", worst_miss=stubborn),
+        "asleep.ipynb": with_cell("b", "import time\ntime.sleep(10_000)"),
+        "exits.ipynb": solved("c", worst_miss="import os\ndef worst_miss(*a): os._exit(0)"),
+    }
+    results = grade(
+        write_files(tmp_path / "in", files), tmp_path / "out", "--time-limit", 1, *options
+    )
+    scores = {student: row["score"] for student, row in results.rows.items()}
+    assert scores == {"asleep": FULL, "endless": "16", "exits": "16"}
+    assert "took too long, and was stopped" in results.feedback("endless")
+    assert "made Python exit or crash" in results.feedback("exits")
+
+
+def test_copied_numbers_are_wrong(tmp_path):
+    data = homework("hw1").public.data("friend")
+    typed = {
+        question.name: f"{question.name} = {question.key.exercise.evaluate(**data):.3f}"
+        for question in homework("hw1").questions
+        if getattr(question.key.exercise, "decimals", None)
+    }
+    files = {"friend.ipynb": solved("friend", **typed), "copier.ipynb": solved("copier", **typed)}
+    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out").rows
+    assert (rows["friend"]["score"], rows["copier"]["score"]) == (FULL, "10")

@@ -1,0 +1,161 @@
+"""The results folder: pages, sheets, and what a second or interrupted run leaves there."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from benchmarks.simulated_class import SAMPLE_CLASS, sample_class
+from course_utils.tools.grading import pages
+from tests.grading.support import (
+    command,
+    grade,
+    homework,
+    needs_confinement,
+    refusal,
+    snapshot,
+    solved,
+    student_process,
+    write_files,
+    write_zip,
+)
+from tests.support.browser import chromium
+
+MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    return grade(SAMPLE_CLASS, tmp_path_factory.mktemp("sample"))
+
+
+def test_the_sample_class_is_up_to_date():
+    on_disk = {path.name: path.read_text(encoding="utf-8") for path in SAMPLE_CLASS.glob("*.ipynb")}
+    assert on_disk == sample_class(), "run: python -m benchmarks.simulated_class"
+
+
+def test_the_summary_agrees_with_the_grades(sample):
+    counted = [row for row in sample.rows.values() if row["status"] != "needs review"]
+    assert (len(sample.rows), len(counted)) == (12, 10)
+    for question in homework("hw1").questions[:-1]:
+        passed = sum(row[question.name] != "0" for row in counted)
+        where = f"Lesson {question.key.lesson}, “{question.key.section}”"
+        assert f"{question.key.title} {passed} of 10, {passed * 10}% {where}" in sample.summary
+    one_sided = sum("one side only" in sample.feedback(row["student"]) for row in counted)
+    assert f"{one_sided} 3. The worst miss One side only." in sample.summary
+    assert sample.summary.count("(Simulated.)") == 11
+    tens = sum(row["score"] == "10" for row in counted)
+    assert f"{tens} from 10 points" in (sample.out / "summary.html").read_text(encoding="utf-8")
+
+
+def test_feedback_holds_no_model_answer(sample):
+    text = sample.feedback("simulated_07")
+    data = homework("hw1").public.data("simulated_07")
+    assert text.count("Mistake:") >= 3
+    for question in homework("hw1").questions:
+        exercise = question.key.exercise
+        assert exercise.why not in text
+        assert exercise.code.splitlines()[-1].strip() not in text
+        if getattr(exercise, "decimals", None):
+            assert f"{exercise.evaluate(**data):.4f}"[:-3] not in text
+
+
+def test_the_same_input_gives_the_same_files(sample, tmp_path):
+    grade(SAMPLE_CLASS, tmp_path, "--workers", 1)
+    again = {path.relative_to(tmp_path): data for path, data in snapshot(tmp_path).items()}
+    assert again == {path.relative_to(sample.out): d for path, d in snapshot(sample.out).items()}
+
+
+@pytest.fixture(scope="module")
+def hostile(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("text")
+    names = ["=1+1", "@sum", "<b onclick=x>", "a:b", "a?b", "A?B", "nul", "x" * 300]
+    reply = f"reply_to_manager = '=cmd() {MARKUP}'"
+    files = {
+        f"{name}.ipynb": [*solved(f"{MARKUP}{n}", reply_to_manager=reply), MARKUP]
+        for n, name in enumerate(names)
+    }
+    return grade(write_zip(folder / "in.zip", files), folder / "out")
+
+
+def test_student_text_is_no_formula_and_no_path(hostile):
+    assert {"'=1+1", "'@sum"} <= set(hostile.rows)
+    assert "'=1+1,'=cmd()" in (hostile.out / "marks.csv").read_text()
+    names = {path.stem for path in (hostile.out / "feedback").iterdir()}
+    assert names == {"1_1", "sum", "b_onclick_x", "a_b", "A_B~2", "a_b~3", "_nul", "x" * 60}
+
+
+def test_student_text_stays_text_in_a_browser(hostile):
+    with chromium() as browser:
+        page = browser.new_page()
+        for path in (hostile.out / "summary.html", hostile.out / "feedback" / "sum.html"):
+            page.goto(path.as_uri())
+            assert MARKUP in page.inner_text("body")
+            assert page.locator("img, script, link, [onclick]").count() == 0
+
+
+@needs_confinement
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_damages_nothing_and_leaves_no_process(tmp_path, how):
+    write_files(tmp_path / "in", {"ann.ipynb": solved("ann")})
+    before = snapshot(grade(tmp_path / "in", tmp_path / "out").out)
+    write_files(tmp_path / "in", {"bob.ipynb": ["open('here', 'w')\nwhile True: pass"]})
+    words = command(tmp_path / "in", tmp_path / "out", "--time-limit", 600)
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with psutil.Popen(
+        [sys.executable, "-m", "course_utils", *words],
+        stderr=subprocess.PIPE,
+        env=environment,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as grader:
+        student = student_process(grader, "here")
+        grader.send_signal(getattr(signal, how))
+        assert b"Traceback" not in grader.stderr.read()  # ends when every process has closed it
+    assert not student.is_running()
+    assert snapshot(tmp_path / "out") == before
+
+
+def test_a_failure_while_writing_damages_nothing(tmp_path, monkeypatch, capsys):
+    def full_disk(*arguments):
+        raise OSError("No space left on device")
+
+    write_files(tmp_path / "in", {"ann.ipynb": solved("ann")})
+    before = snapshot(grade(tmp_path / "in", tmp_path / "out").out)
+    write_files(tmp_path / "in", {"bob.ipynb": solved("bob")})
+    monkeypatch.setattr(pages, "feedback_page", full_disk)
+    assert "No space" in refusal(capsys, command(tmp_path / "in", tmp_path / "out"))
+    assert snapshot(tmp_path / "out") == before
+
+
+def test_only_the_graders_own_stale_pages_are_removed(tmp_path):
+    write_files(tmp_path / "in", {"ann.ipynb": solved("ann"), "bob.ipynb": solved("bob")})
+    grade(tmp_path / "in", tmp_path / "out")
+    write_files(tmp_path / "out", {"feedback/mine.html": b"<p>mine"})
+    grade(tmp_path / "in" / "ann.ipynb", tmp_path / "out")
+    assert {path.stem for path in (tmp_path / "out" / "feedback").iterdir()} == {"ann", "mine"}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("hw9 in --out out", "no homework 'hw9'"),
+        ("hw1 nowhere --out out", "no file or folder nowhere"),
+        ("hw1 empty --out out", "holds no submissions"),
+        ("hw1 bad.zip --out out", "not a readable zip"),
+        ("hw1 in --out in", "never changed"),
+        ("hw1 in --out bad.zip", "is a file"),
+        ("hw1 in --out mine", "would be overwritten"),
+        ("hw1 in --out out --workers 0", "above 0"),
+        ("hw1 in --out out --time-limit nan", "above 0"),
+        ("hw1 in --out out --gradebook out/gradebook_import.csv", "would be overwritten"),
+    ],
+)
+def test_bad_arguments_name_the_cause(tmp_path, monkeypatch, capsys, words, cause):
+    files = {"in/a.ipynb": [], "empty/.DS_Store": b"", "bad.zip": b"PK", "mine/grades.csv": b"a,b"}
+    before = snapshot(write_files(tmp_path, files))
+    monkeypatch.chdir(tmp_path)
+    assert cause in refusal(capsys, ["grade", *words.split()])
+    assert snapshot(tmp_path) == before
