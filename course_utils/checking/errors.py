@@ -23,6 +23,11 @@ _TRANSLATIONS = [
         "Your code stores decimals in an array of whole numbers. Make a new array of floats.",
     ),
     (
+        r"could not be broadcast together with shapes \((\d+),(\d+)\) \(\2,\1\)",
+        "star_for_at",
+        "`*` multiplies entry by entry. A table times its transpose needs the matrix product, `@`.",
+    ),
+    (
         r"NameError|UnboundLocalError",
         "undefined_name",
         "Your code uses a name that has no value yet. Check its spelling, and that the cell "

@@ -43,7 +43,8 @@ class Function(Exercise):
         result = self._try(answer)
         if result.status == "correct":
             return result
-        return self._blame_earlier(answer) or result
+        blame = self._blame_earlier(answer)
+        return result if blame is None else blame
 
     def judge(self, outcomes: Sequence[Outcome]) -> Result:
         """Judge what a function did on each of `inputs`."""

@@ -61,7 +61,7 @@ def same(got: Any, expected: Any, relative: float, absolute: float = 0) -> bool:
         return False
     wanted = np.asarray(expected, dtype=float)
     # An entry that should be 0 holds rounding noise, in proportion to its neighbours.
-    noise = 1e-9 * np.abs(wanted[np.isfinite(wanted)]).max(initial=1)
+    noise = relative / 1000 * np.abs(wanted[np.isfinite(wanted)]).max(initial=1)
     found = np.reshape(got, wanted.shape)
     return bool(np.allclose(found, wanted, relative, max(absolute, noise), equal_nan=True))
 

@@ -44,7 +44,7 @@ class Value(Exercise):
 
     def _close(self, got: Any, expected: Any) -> bool:
         if self.decimals is None:
-            return same(got, expected, 1e-6)
+            return same(got, expected, 1e-11)
         return same(got, expected, 1e-12, 0.5 * 10.0**-self.decimals * (1 + 1e-9))
 
     def _earlier_slip(

@@ -251,7 +251,13 @@ ITEMS = [
         answer="my_sum_xx = np.sum(size**2)",
         mistakes=[
             Mistake("square_of_sum", SQUARE_OF_SUM, "np.sum(size) ** 2"),
-            Mistake("caret_for_power", CARET, Edit("**", "^"), "np.sum(size) ^ 2"),
+            Mistake(
+                "caret_for_power",
+                CARET,
+                Edit("**", "^"),
+                "np.sum(size) ^ 2",
+                "1500 ^ 2 + 1800 ^ 2 + 2000 ^ 2 + 2200 ^ 2 + 2500 ^ 2",
+            ),
             Mistake("doubled", "`size * 2` doubles. A power takes two stars.", Edit("**", "*")),
             Mistake("not_added", "Those are the five squares. Σ says to add them.", "size**2"),
             Mistake(

@@ -3,7 +3,7 @@ from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Valu
 from course_utils.content._samples import SALES, reading, scatters
 
 BRAKING = """
-random = np.random.RandomState(1)
+random = np.random.RandomState(3)
 speed = random.uniform(20, 70, 80)
 distance = 0.05 * speed**2 + random.normal(0, 4, 80)
 """

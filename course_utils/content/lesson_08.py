@@ -50,7 +50,7 @@ ITEMS = [
         ],
         hints=[
             "The training arrays are used only to fit. The test arrays are used only to score.",
-            "After `w, b = np.polyfit(x_train, y_train, 1)`, compare `w * x_test + b` with `y_test`.",
+            "Fit with `np.polyfit(x_train, y_train, 1)`. Compare `w * x_test + b` with `y_test`.",
         ],
         why="The line is fixed before it meets the test points, as it will be when it meets new "
         "data.",

@@ -169,7 +169,7 @@ ITEMS = [
         mistakes=[
             Mistake(
                 "line_at_a_half",
-                "You set the line itself to 0.5. What must go into the sigmoid for 0.5 to come out?",
+                "You set the line itself to 0.5. Which input makes the sigmoid give 0.5?",
                 "(30 - 0.5) / 2",
             ),
             Mistake("sign", "Check the sign when you solve −2x + 30 = 0.", "-right"),
@@ -226,7 +226,7 @@ ITEMS = [
     ),
     Choice(
         name="without_activation",
-        ask="You add up 100 neurons, but leave out their activations. What shapes can the sum make?",
+        ask="You add up 100 neurons that have no activations. What shapes can the sum make?",
         options=[
             wrong("A line with up to 100 bends", "Each bend came from a ReLU. There are none."),
             wrong("A curve of degree up to 100", "Adding lines never multiplies x by itself."),

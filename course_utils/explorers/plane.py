@@ -10,14 +10,9 @@ from matplotlib.figure import Figure
 from course_utils.data import data_path
 from course_utils.explorers._view import Scene, slider
 
-LOW, HIGH = np.array([500, 1, 0]), np.array([4500, 6, 1_600_000])
-# Where each label sits, in a box that runs from 0 to 1 along area, bedrooms and price.
-LABELS = {
-    "4,500 sq ft": (1.2, 0, 0),
-    "6 bedrooms": (0, 1.2, 0),
-    "Price $1,600,000": (0, 0, 1.07),
-    "500 sq ft, 1 bedroom, $0": (-0.05, -0.05, -0.09),
-}
+# Drawing happens in a box that runs from 0 to 1 along area, bedrooms and price.
+LOW, SPAN = np.array([1000, 1, 0]), np.array([3000, 5, 1_400_000])
+FLOOR = np.array([[0.0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]])
 
 
 def strokes(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -26,27 +21,33 @@ def strokes(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
 
 def build(figure: Figure) -> Scene:
     sales = pd.read_csv(data_path("king_county.csv"))[["sqft_living", "bedrooms", "price"]]
-    boxed = (sales.to_numpy() - LOW) / (HIGH - LOW)
+    boxed = (sales.to_numpy() - LOW) / SPAN
     weights = np.linalg.lstsq(np.column_stack([boxed[:, :2], np.ones(len(boxed))]), boxed[:, 2])[0]
     houses = boxed[((boxed >= 0) & (boxed <= 1)).all(axis=1)][::100]
 
+    def on_plane(spots: np.ndarray) -> np.ndarray:
+        return np.column_stack([spots, spots @ weights[:2] + weights[2]])
+
     def edge(level: float) -> np.ndarray:
         along, fixed = np.linspace(0, 1, 6), np.full(6, level)
-        floor = np.column_stack([np.r_[along, fixed], np.r_[fixed, along]])
-        return np.column_stack([floor, floor @ weights[:2] + weights[2]])
+        return on_plane(np.column_stack([np.r_[along, fixed], np.r_[fixed, along]]))
 
+    corners = on_plane(FLOOR[:, :2])
+    frame = strokes(np.r_[FLOOR, FLOOR], np.r_[np.roll(FLOOR, 1, axis=0), corners])
     mesh = strokes(edge(0), edge(1))
-    frame = strokes(np.zeros((3, 3)), np.eye(3))
 
-    figure.set_size_inches(7, 4.6)
-    axes = figure.subplots()
-    axes.set(title="Price from area and bedrooms", xlim=(-1.15, 1.15), ylim=(-0.9, 0.9))
-    axes.set_axis_off()
-    (rails,) = axes.plot([], [], color="black", linewidth=1)
+    figure.set_size_inches(7.5, 4.6)
+    axes = figure.subplots(subplot_kw={"xticks": [], "yticks": [], "frame_on": False})
+    axes.set(title="Price from area and bedrooms", xlim=(-1.2, 1.2), ylim=(-0.8, 0.7))
+    (posts,) = axes.plot([], [], color="grey", linewidth=1, label="Floor, at a price of $0")
     (dots,) = axes.plot([], [], ".", alpha=0.6, label="One sale in 100")
     (sheet,) = axes.plot([], [], color="C1", linewidth=1.2, label="Fitted plane")
-    names = [axes.text(0, 0, text, ha="center", va="center", fontsize=10) for text in LABELS]
-    figure.legend(loc="outside lower center", ncols=2)
+    box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
+    names = [
+        axes.text(0, 0, f"{area:,.0f} sq ft, {beds:.0f} bed\n${round(price, -3):,.0f}", bbox=box)
+        for area, beds, price in corners * SPAN + LOW
+    ]
+    figure.legend(loc="outside lower center", ncols=3)
 
     def update(turn: int, tilt: int) -> str:
         a, e = np.radians(turn), np.radians(tilt)
@@ -56,22 +57,22 @@ def build(figure: Figure) -> Scene:
         def on_screen(points: np.ndarray) -> np.ndarray:
             return (points - 0.5) @ np.array([across, up]).T
 
-        for artist, points in ((rails, frame), (dots, houses), (sheet, mesh)):
+        for artist, points in ((posts, frame), (dots, houses), (sheet, mesh)):
             artist.set_data(*on_screen(points).T)
-        for name, place in zip(names, on_screen(np.array(list(LABELS.values()))), strict=True):
-            name.set_position(place)
+        for name, (x, y) in zip(names, on_screen(corners), strict=True):
+            name.set(x=x + np.copysign(0.03, x), y=y, ha="left" if x > 0 else "right", size=10)
         return (
             "At a turn of 0°, area runs from left to right. At 90°, bedrooms do. "
-            "Each orange line holds one of the two features fixed."
+            "Each line of the mesh holds one of the two features fixed."
         )
 
     return Scene(
         alt="Sales as dots in three dimensions, with a plane through them. The plane climbs "
         "steeply with area, and falls gently with the number of bedrooms.",
         controls={
-            "turn": slider("Turn (degrees)", 50, -30, 150, 5),
-            "tilt": slider("Look down (degrees)", 15, 0, 40, 5),
+            "turn": slider("Turn (degrees)", 80, 0, 180, 5),
+            "tilt": slider("Look down (degrees)", 10, 0, 30, 5),
         },
-        moving=[rails, dots, sheet, *names],
+        moving=[posts, dots, sheet, *names],
         update=update,
     )

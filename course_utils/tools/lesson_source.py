@@ -61,7 +61,8 @@ def build_lesson(path: Path) -> tuple[NotebookNode, NotebookNode]:
         if name := exercise_name(cell):
             learner_cells.append(new_code_cell(HELP.format(name=name)))
             why = re.sub(r"(`[^`]*`)|([$*])", _escape, find_exercise(name).why)
-            solved_cells.append(new_markdown_cell(protect_dollars(why), metadata={"tags": ["reasoning"]}))
+            reasoning = new_markdown_cell(protect_dollars(why), metadata={"tags": ["reasoning"]})
+            solved_cells.append(reasoning)
     first_code = next(i for i, cell in enumerate(solved_cells) if cell.cell_type == "code")
     solved_cells.insert(first_code, preamble)
     _renumber(solved_cells)

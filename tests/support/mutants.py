@@ -4,7 +4,9 @@ import ast
 import copy
 import dataclasses
 
-from course_utils.checking import Function
+import numpy as np
+
+from course_utils.checking import Function, Value
 
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -61,6 +63,14 @@ def answer_from(exercise, code):
     return dataclasses.replace(exercise, answer=code, defines=exercise.target).model
 
 
+def same_number(exercise, answer):
+    """A mutation of pencil arithmetic, such as 1**3 for 1**2, can leave the number as it was."""
+    if not isinstance(exercise, Value):
+        return False
+    rounding = 1e-9 if exercise.decimals is None else 0.5 * 10.0**-exercise.decimals
+    return np.abs(np.ravel(answer) - np.ravel(exercise.model)).max() <= rounding
+
+
 def survivors(exercise):
     """The changed lines that the check accepts. Each should be right by algebra."""
     accepted, tried = set(), 0
@@ -70,7 +80,7 @@ def survivors(exercise):
         except Exception:  # the learner's own cell fails, so nothing reaches the check
             continue
         tried += 1
-        if exercise.check(answer, {}).status == "correct":
+        if exercise.check(answer, {}).status == "correct" and not same_number(exercise, answer):
             accepted.add(line)
     assert tried or not isinstance(exercise, Function)
     return accepted

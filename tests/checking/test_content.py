@@ -1,0 +1,177 @@
+"""Rules that hold for every exercise and every quiz question."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from course_utils import check
+from course_utils.checking import Choice, Function, Milestone, Numeric, Value
+from tests.support.course import EXERCISES, QUESTIONS, each
+from tests.support.mutants import survivors
+
+FUNCTIONS = [exercise for exercise in EXERCISES if isinstance(exercise, Function)]
+NUMBERS = [e for e in EXERCISES if isinstance(e, Value) and e.name != "name_the_pattern"]
+CHOICES = [question for question in QUESTIONS if isinstance(question, Choice)]
+
+# Mutations that leave an answer right. Every other one must be rejected.
+STILL_RIGHT = {
+    # Centred x adds up to zero, so a constant added to y drops out, and the other way round.
+    "fit_line": {
+        "dy = y + np.mean(y)",
+        "dy = y - np.median(y)",
+        "dy = y - np.sum(y)",
+        "dy = y - np.mean(x)",
+        "dy = y - np.mean(dx)",
+        "w = np.sum(dx * y) / np.sum(dx ** 2)",
+        "w = np.sum(x * dy) / np.sum(dx ** 2)",
+    },
+    "library_line": {
+        "return (model.coef_[-1], model.intercept_)",
+        "model.fit(x.reshape(-2, 1), y)",
+    },
+    "normal_equations": {"A = np.column_stack([X, np.ones(len(y))])"},
+    "standard_error": {"noise = np.sqrt(np.sum((y - (w * x + b)) ** 2) / (len(y) - 2))"},
+    "fit_plane": {
+        "means, spreads = (X.mean(axis=0), X.var(axis=0))",  # any scale is converted back
+        *(
+            f"w_z = np.linalg.lstsq((X - means) / spreads, y {shift})[0]"
+            for shift in (
+                "+ y.mean()",
+                "- y.sum()",
+                "- X.mean()",
+                "- means.mean()",
+                "- spreads.mean()",
+            )
+        ),
+        # The guard for a constant column is an extra that the exercise does not ask for.
+        "means[np.ptp(X, axis=0) == 0] = 1",
+        *(f"spreads[np.ptp({name}, axis=0) == 0] = 1" for name in ("y", "means", "spreads")),
+        *(
+            f"spreads[np.ptp(X, axis=0) == {end}"
+            for end in ("0] = 0", "0] = 2", "1] = 1", "-1] = 1")
+        ),
+    },
+}
+
+
+def test_names_are_unique():
+    names = Counter(item.name for item in [*EXERCISES, *QUESTIONS])
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+@each("exercise", EXERCISES)
+def test_model_answer_and_other_conventions_are_correct(exercise):
+    for form in (None, *exercise.also_right):
+        assert check(exercise.name, exercise.evaluate(form)).status == "correct"
+
+
+@each("exercise", EXERCISES)
+def test_a_blank_is_not_attempted(exercise):
+    is_function = exercise.code.startswith("def ")
+    result = check(exercise.name, (lambda *arguments: ...) if is_function else ...)
+    assert (result.status, result.mistake) == ("not attempted", None)
+
+
+@each("exercise", EXERCISES)
+def test_every_way_of_making_a_mistake_is_given_that_mistakes_name(exercise):
+    assert exercise.mistakes
+    for mistake in exercise.mistakes:
+        assert mistake.variants
+        for variant in mistake.variants:
+            result = exercise.check(exercise.evaluate(variant), {})
+            assert (result.status, result.mistake) == ("incorrect", mistake.name), variant
+
+
+# A milestone has many right answers by design. test_project.py covers its rules.
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@each("exercise", [exercise for exercise in EXERCISES if not isinstance(exercise, Milestone)])
+def test_no_mutation_of_the_model_answer_is_accepted(exercise):
+    assert survivors(exercise) == STILL_RIGHT.get(exercise.name, set())
+
+
+@each("exercise", EXERCISES)
+@pytest.mark.parametrize(
+    "nonsense",
+    [None, "text", True, [], {}, object(), np.nan, np.inf, [[1, 2], [3]], 1j, 10**400, np, len],
+    ids=lambda value: type(value).__name__,
+)
+def test_nonsense_is_incorrect_and_raises_nothing(exercise, nonsense):
+    result = exercise.check(nonsense, {})
+    assert result.status == "incorrect"
+    assert result.message
+
+
+def nudged(value, part, change):
+    if isinstance(value, tuple):
+        index = part % len(value)
+        return (*value[:index], nudged(value[index], part, change), *value[index + 1 :])
+    array = np.array(value, dtype=float)
+    array.flat[part % array.size] += change(array.flat[part % array.size])
+    return array
+
+
+@each("exercise", NUMBERS)
+@given(part=st.integers(0, 5), size=st.floats(0.51, 1000), sign=st.sampled_from([-1, 1]))
+def test_a_number_that_is_off_by_more_than_its_rounding_is_rejected(exercise, part, size, sign):
+    unit = 0.01 if exercise.decimals is None else 10.0**-exercise.decimals
+    wrong = nudged(exercise.model, part, lambda _: sign * size * unit)
+    assert exercise.check(wrong, {}).status == "incorrect"
+
+
+@each("exercise", [exercise for exercise in NUMBERS if exercise.decimals is not None])
+def test_a_number_rounded_as_asked_or_finer_is_correct(exercise):
+    for places in range(exercise.decimals, exercise.decimals + 4):
+        assert exercise.check(np.round(exercise.model, places).tolist(), {})
+
+
+@each("exercise", FUNCTIONS)
+@given(part=st.integers(0, 50), case=st.integers(0, 4), size=st.floats(1e-4, 10))
+def test_a_function_that_is_slightly_off_on_one_input_is_rejected(exercise, part, case, size):
+    spoiled = exercise.inputs[case % len(exercise.inputs)][0]
+
+    def nearly(*arguments):
+        value = exercise.model(*arguments)
+        if np.array_equal(arguments[0], spoiled):
+            return nudged(value, part, lambda number: size * max(1, abs(number)))
+        return value
+
+    assert exercise.check(nearly, {}).status == "incorrect"
+
+
+@each("exercise", EXERCISES)
+def test_help_comes_in_steps_and_a_diagnosis_never_quotes_the_answer(exercise):
+    assert len(exercise.hints) >= 2
+    assert exercise.why
+    last_line = exercise.code.splitlines()[-1].strip()
+    for text in (exercise.hints[0], *(mistake.advice for mistake in exercise.mistakes)):
+        assert last_line not in text
+
+
+@each("question", CHOICES)
+def test_a_choice_has_a_key_and_explains_every_option(question):
+    assert 0 < len(question.key) < len(question.options)
+    for option in question.options:
+        assert option.why and option.why in question.explanation
+
+
+def test_quizzes_cannot_be_passed_by_position_or_by_length():
+    singles = [question for question in CHOICES if not question.takes_several]
+    positions = Counter(min(question.key) for question in singles)
+    assert max(positions.values()) <= 0.35 * len(singles)
+
+    def is_right(question, pick):
+        return pick(question.options, key=lambda option: len(option.text)).is_right
+
+    for pick in (max, min):
+        assert sum(is_right(question, pick) for question in singles) <= 0.35 * len(singles)
+
+
+@each("question", [question for question in QUESTIONS if isinstance(question, Numeric)])
+def test_a_numeric_question_explains_each_slip(question):
+    assert question.mark(f"{question.answer:.2f}").status == "correct"
+    for slip, why in question.slips.items():
+        result = question.mark(f"{slip:.2f}")
+        assert (result.status, result.message) == ("incorrect", why)

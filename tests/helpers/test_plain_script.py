@@ -1,0 +1,44 @@
+import subprocess
+import sys
+
+import pytest
+
+from course_utils import data_path, hint, quiz, solution
+
+
+def test_check_works_in_a_script_and_loads_only_what_it_needs(tmp_path):
+    script = """
+import sys
+from course_utils import check
+assert not [name for name in sys.modules if name.startswith("course_utils.content")]
+print(check("predict", lambda x, w, b: w * x).mistake)
+heavy = ("course_utils.tools", "course_utils.content.lesson_02", "pandas", "matplotlib", "IPython")
+print([name for name in heavy if name in sys.modules])
+"""
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert run.stdout.splitlines() == ["no_intercept", "[]"], run.stderr
+
+
+def test_hints_solutions_and_quizzes_print_as_text(capsys):
+    hint("mse")
+    assert capsys.readouterr().out.startswith("Hint 1 of 2.")
+    hint("mse", 2)
+    assert "np.mean" in capsys.readouterr().out
+    solution("mse")
+    assert "def mse(y, y_pred):" in capsys.readouterr().out
+    quiz("meaning_of_slope")
+    printed = capsys.readouterr().out
+    assert "D. " in printed
+    assert "is right" not in printed
+
+
+def test_a_hint_past_the_last_points_to_the_solution():
+    with pytest.raises(ValueError, match=r'solution\("mse"\)'):
+        hint("mse", 3)
+
+
+def test_a_missing_data_file_lists_those_that_exist():
+    with pytest.raises(FileNotFoundError, match="houses.csv"):
+        data_path("house.csv")

@@ -1,0 +1,86 @@
+import subprocess
+import sys
+
+import pytest
+
+from course_utils import check, progress, progress_log
+from course_utils.catalog import find_question
+from course_utils.quizzes.form import QuizForm
+from tests.support.course import EXERCISES, QUESTIONS
+
+
+@pytest.fixture(autouse=True)
+def log(tmp_path, monkeypatch):
+    (tmp_path / progress_log.FIRST_LESSON).touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv(progress_log.OFF_SWITCH)
+    return tmp_path / progress_log.FILE_NAME
+
+
+def test_progress_survives_a_restart_and_names_what_comes_next():
+    check("room_area", 180)
+    command = [sys.executable, "-c", "from course_utils import progress; progress()"]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "1 of 2" in report
+    assert "Next: the quiz `name_error` in 00_start_here.ipynb" in report
+
+
+def test_a_quiz_answer_counts():
+    form = QuizForm(find_question("predict_at_five"))
+    form.inputs[0].value = "11"
+    assert progress_log.read().statuses == {"predict_at_five": "correct"}
+
+
+def test_nothing_erases_a_correct_result():
+    for answer in (27, 180, ..., 27):
+        check("room_area", answer)
+    assert progress_log.read().statuses == {"room_area": "correct"}
+
+
+def test_the_stored_format_stays_readable(log):
+    log.write_text('\n{"name": "mse", "status": "incorrect"}\n{"name": "mse", "status": "correct"}')
+    assert progress_log.read() == progress_log.Record({"mse": "correct"})
+
+
+def test_a_subfolder_shares_the_record_and_another_work_folder_does_not(log, monkeypatch):
+    for name in ("homework", "other"):
+        (log.parent / name).mkdir()
+    (log.parent / "other" / progress_log.FIRST_LESSON).touch()
+    check("room_area", 180)
+    monkeypatch.chdir("homework")
+    assert progress_log.read().statuses == {"room_area": "correct"}
+    monkeypatch.chdir("../other")
+    assert progress_log.read().statuses == {}
+
+
+@pytest.mark.parametrize("damage", [b'{"name": "ms', b"\xff\xfe\x00junk", b"[1]", b'{"name": []}'])
+def test_damage_is_kept_and_reported_and_breaks_nothing(log, damage, capsys):
+    log.write_bytes(damage)
+    assert check("room_area", 180)
+    progress()
+    assert log.read_bytes().startswith(damage)
+    report = capsys.readouterr().out
+    assert "1 of 2" in report
+    assert "1 damaged line" in report
+
+
+def test_an_unwritable_record_is_reported_once_and_checks_still_work(log, capsys):
+    log.mkdir()
+    assert check("room_area", 180)
+    assert check("room_area", 180)
+    assert capsys.readouterr().out.count("cannot be saved") == 1
+    progress()
+    assert "cannot be read" in capsys.readouterr().out
+
+
+def test_with_progress_off_nothing_is_written(log, monkeypatch):
+    monkeypatch.setenv(progress_log.OFF_SWITCH, "off")
+    assert check("room_area", 180)
+    assert not log.exists()
+
+
+def test_a_finished_course_says_so(capsys):
+    for item in [*EXERCISES, *QUESTIONS]:
+        progress_log.record(item.name, "correct")
+    progress()
+    assert "finished every lesson" in capsys.readouterr().out
