@@ -19,10 +19,15 @@ def paragraph(text: str, kind: str = "") -> str:
 
 
 def code(source: str) -> str:
-    # One element a line, so that a long line can wrap under its own start.
-    lines = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
-    spans = "".join(f'<span class="line">{line}\n</span>' for line in lines)
-    return f'<div class="highlight course-code"><pre tabindex="0">{spans}</pre></div>'
+    # One element a line, so that a long line wraps to the right of its own indentation.
+    lines = source.strip("\n").split("\n")
+    coloured = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).split("\n")
+    spans = "".join(
+        f'<span class="line" style="--hang:{len(line) - len(line.lstrip()) + 2}ch">{text}\n</span>'
+        for line, text in zip(lines, coloured, strict=False)
+    )
+    width = f"--columns:{max(map(len, lines))}"
+    return f'<div class="highlight course-code" style="{width}"><pre>{spans}</pre></div>'
 
 
 def output(printed: str) -> str:

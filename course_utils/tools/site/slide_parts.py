@@ -27,6 +27,11 @@ def exercise(context: str, setting: list[Prose | Code], task: Task) -> str:
     )
 
 
+def answer(setting: list[Prose | Code], task: Task) -> str:
+    pictures = [picture for code in setting if isinstance(code, Code) for picture in code.pictures]
+    return spare("".join(map(figure, pictures))) + fragments.answer(task.exercise)
+
+
 def coaching(exercise: Exercise) -> str:
     notes = [f"Hint {step}. {hint}" for step, hint in enumerate(exercise.hints, start=1)]
     notes += [f"The mistake `{slip.name}`. {slip.advice}" for slip in exercise.mistakes]

@@ -6,6 +6,7 @@ project = html_title = "Linear regression"
 author = ""
 extensions = ["myst_parser"]
 myst_enable_extensions = ["dollarmath"]
+myst_update_mathjax = False  # it would replace the settings in maths.js
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {

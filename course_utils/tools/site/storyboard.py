@@ -38,6 +38,10 @@ def _opening_slides(title: str, prose: list[Prose]) -> list[Slide]:
     return slides
 
 
+def _unless_shown(paragraph: str, shown: str) -> str:
+    return "" if shown == paragraph else to_html(paragraph)
+
+
 class Board:
     """Goes through the sections in order, remembering what the room has just seen."""
 
@@ -48,19 +52,25 @@ class Board:
         self.is_fresh = True  # nothing is on screen for the next paragraph to comment on
         self.exhibit = ""  # the figure, formula, table or code just shown
         self.exhibit_kind = ""
-        self.reminder = ""  # what the exercises under this `##` heading most likely need
+        self.reminder: Prose | None = None  # what this `##` section's exercises most likely need
 
     def add_section(self, heading: Prose, blocks: list[Block | Assignment]) -> None:
         self.title = heading.text
         self._start_afresh()
         if heading.kind == "h2":
-            self.reminder = ""
+            self.reminder = None
         for block in blocks:
             self._add(block)
-            is_reference = isinstance(block, Prose) and wording.is_reference(block)
-            if is_reference and heading.kind == "h2":
-                self.reminder = self.exhibit
+            if heading.kind == "h2":
+                self._update_reminder(block)
         self._place_waiting()
+
+    def _update_reminder(self, block: Block | Assignment) -> None:
+        if isinstance(block, Prose) and wording.is_reference(block):
+            if block.kind != "key idea" or not self.reminder:
+                self.reminder = block
+        elif self.exhibit_kind == "figure" and self.reminder and self.reminder.kind != "formula":
+            self.reminder = None  # the section has moved on from its table
 
     def _add(self, block: Block | Assignment) -> None:
         match block:
@@ -104,25 +114,31 @@ class Board:
             self._show("output", printed)
         else:
             self._show("code", lead + code + printed)
-        self._remember("code", spare(code) + printed)
+        is_brief = len(block.source.splitlines()) <= 2
+        self._remember("code", code + printed if is_brief else printed)
+        self.is_fresh = not printed
 
     def _add_figures(self, block: Code) -> None:
         paragraph = self.waiting.pop() if self.waiting else ""
         self._place_waiting()
         lead = wording.before_code(paragraph)
-        unsaid = "" if lead == paragraph else to_html(paragraph)
+        unsaid = _unless_shown(paragraph, lead)
         for picture in block.pictures:
             body = to_html(lead) + slide_parts.figure(picture) + fragments.output(block.printed)
             self._show("figure", body, unsaid + fragments.paragraph(picture.alt))
             self._remember("figure", slide_parts.figure(picture))
 
     def _add_explorer(self, block: Explorer) -> None:
-        paragraphs, self.waiting = self.waiting, []
+        self._remember("figure", slide_parts.figure(block.picture))
+        asking = [index for index, paragraph in enumerate(self.waiting) if "?" in paragraph]
+        start = asking[0] if asking else -1
+        paragraphs, self.waiting = self.waiting[start:], self.waiting[:start]
+        self._place_waiting()
         live = fragments.paragraph(f'To move it, run `explore("{block.name}")` in the notebook.')
         figure = slide_parts.figure(block.picture, block.picture.caption)
-        notes = live + "".join(map(to_html, paragraphs))
-        self._show("explorer", to_html(wording.questions(paragraphs)) + figure, notes)
-        self._remember("figure", slide_parts.figure(block.picture))
+        prompt = " ".join(paragraphs)
+        lead = wording.questions(prompt)
+        self._show("explorer", to_html(lead) + figure, live + _unless_shown(prompt, lead))
 
     def _add_quiz(self, asked: Question) -> None:
         self._place_waiting()
@@ -135,11 +151,11 @@ class Board:
     def _add_exercise(self, setting: list[Prose | Code], task: Task) -> None:
         self._place_waiting()
         only_words = all(isinstance(b, Prose) and b.kind == "paragraph" for b in setting)
-        context = self.exhibit or (self.reminder if only_words else "")
+        context = self.exhibit or (self.reminder.html if only_words and self.reminder else "")
         body = slide_parts.exercise(context, setting, task)
         self._show("exercise", body, slide_parts.coaching(task.exercise))
         title = "Answer: " + self.title.removeprefix("Exercise: ")
-        self.slides.append(Slide("answer", title, fragments.answer(task.exercise)))
+        self.slides.append(Slide("answer", title, slide_parts.answer(setting, task)))
         self._remember("", "")
 
     def _take_lead(self) -> str:
@@ -147,6 +163,8 @@ class Board:
         lead, self.waiting = self.waiting[-1:], self.waiting[:-1]
         if self.is_fresh and wording.is_short(self.waiting + lead):
             lead, self.waiting = self.waiting + lead, []
+        elif self.waiting and wording.sets_up(self.waiting[-1], lead[0]):
+            lead.insert(0, self.waiting.pop())
         elif self.exhibit_kind == "figure" and lead and not self.waiting:
             reading, lead[0] = wording.reading_and_lead(lead[0])
             if reading:

@@ -6,7 +6,9 @@ from course_utils.tools.site.prose import Prose, to_html
 
 SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z*`$\"])")
 TERM = re.compile(r"<(?:em|strong)>(.+?)</", re.DOTALL)
+ARITHMETIC = re.compile(r"\d(\.|\{,\})\d")
 MOST_FIGURE_LETTERS = 190  # two lines, which leaves the figure large
+MOST_PROMPT_LETTERS = 260
 MOST_LEAD_LETTERS = 340
 
 
@@ -20,15 +22,13 @@ def before_code(paragraph: str) -> str:
     return paragraph
 
 
-def questions(paragraphs: list[str]) -> str:
-    """The questions put before an explorer, each with the sentence that sets it up."""
-    kept = []
-    for paragraph in paragraphs:
-        sentences = SENTENCE_END.split(paragraph)
-        for sentence, following in zip(sentences, [*sentences[1:], ""], strict=True):
-            if sentence.endswith("?") or following.endswith("?"):
-                kept.append(sentence)
-    return " ".join(kept or paragraphs[-1:])
+def questions(prompt: str) -> str:
+    """Cut a long prompt for an explorer down to its questions, and the sentence before each."""
+    if len(prompt) <= MOST_PROMPT_LETTERS or "?" not in prompt:
+        return prompt
+    sentences = SENTENCE_END.split(prompt)
+    pairs = zip(sentences, [*sentences[1:], ""], strict=True)
+    return " ".join(sentence for sentence, following in pairs if "?" in sentence + following)
 
 
 def needs_showing(paragraph: str, said_next: str) -> bool:
@@ -43,12 +43,17 @@ def reading_and_lead(paragraph: str) -> tuple[str, str]:
     return (" ".join(reading), lead) if len(reading) > 2 else ("", paragraph)
 
 
+def sets_up(paragraph: str, lead: str) -> bool:
+    """Does this paragraph bring in symbols that the next one may need, and do both fit?"""
+    return 'class="math"' in to_html(paragraph) and is_short([paragraph, lead])
+
+
 def is_short(paragraphs: list[str]) -> bool:
     return sum(map(len, paragraphs)) <= MOST_LEAD_LETTERS
 
 
 def is_reference(block: Prose) -> bool:
-    """Is this something to work from, and not one example's arithmetic in decimals?"""
-    if block.kind == "formula":
-        return not re.search(r"\d\.\d", block.source)
+    """Is this something to work from, and not one example's arithmetic?"""
+    if block.kind in {"formula", "key idea"}:
+        return bool(re.search(r"=|leftarrow", block.source)) and not ARITHMETIC.search(block.source)
     return block.kind in {"table", "list"}

@@ -14,9 +14,8 @@ function shrinkToFit(body, smallest) {
 }
 
 function fit(body) {
-  // Blanks go first. After them the innermost goes first: a cell's code before its output.
-  const spares = [".blanks", ".spare .spare", ".spare"].flatMap((kind) => [...body.querySelectorAll(kind)]);
-  for (const spare of new Set(spares)) {
+  const blanksFirst = [...body.querySelectorAll(".blanks"), ...body.querySelectorAll(".spare")];
+  for (const spare of blanksFirst) {
     if (shrinkToFit(body, COMFORTABLE)) return;
     spare.remove();
   }
@@ -32,6 +31,8 @@ window.addEventListener("load", async () => {
     fit(slide.querySelector(".body"));
     slide.style.display = "";
   }
+  // The speaker's window lacks the style that hides MathJax's copy for screen readers.
+  for (const copy of document.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();
   // Nothing on a slide scrolls, so nothing needs to take the keyboard's focus.
   for (const box of document.querySelectorAll(".slides [tabindex]")) box.removeAttribute("tabindex");
   Reveal.initialize({
@@ -41,7 +42,6 @@ window.addEventListener("load", async () => {
     maxScale: 4,
     center: false,
     hash: true,
-    hashOneBasedIndex: true,
     slideNumber: "c/t",
     transition: "none",
     controls: false,

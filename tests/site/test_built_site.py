@@ -1,0 +1,185 @@
+"""The real site, in Chromium. One module, so that one worker builds it, once."""
+
+import pytest
+
+from course_utils import catalog
+from course_utils.data import COURSE_ROOT
+from course_utils.tools import cli, notebook_files
+from tests.site import faults
+from tests.site.faults import opened
+from tests.support.browser import chromium
+
+LESSONS = {lesson.notebook: lesson for lesson in catalog.lessons()}
+PAGES = ["index", *LESSONS, "glossary", "formulas", "search"]
+SAMPLE = "01_a_line_by_hand"
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def site(site_extra, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site") / "web édition"
+    assert cli.main(["site", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser(site_extra):
+    with chromium() as browser:
+        yield browser
+
+
+def unfold(page):
+    page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+
+
+def add_html(page, where, markup):
+    page.locator(where).first.evaluate("(e, m) => e.insertAdjacentHTML('beforeend', m)", markup)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page_is_sound_on_a_light_desktop(browser, site, name):
+    with opened(browser, site / f"{name}.html") as (page, complaints):
+        unfold(page)
+        assert faults.broken_links(page) == []
+        assert faults.raw_latex(page) == []
+        assert faults.serious_axe_findings(page) == []
+        assert complaints == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page_is_sound_on_a_dark_phone(browser, site, name):
+    with opened(browser, site / f"{name}.html", scheme="dark", **PHONE) as (page, complaints):
+        unfold(page)
+        assert page.locator("html").get_attribute("data-theme") == "dark"
+        assert faults.sideways_scroll(page) == 0
+        assert faults.serious_axe_findings(page) == []
+        assert complaints == []
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_every_slide_fits_and_can_be_read(browser, site, name):
+    with opened(browser, site / "slides" / f"{name}.html") as (page, complaints):
+        assert faults.slide_faults(page) == []
+        assert faults.broken_links(page) == []
+        assert faults.raw_latex(page) == []
+        assert complaints == []
+        lesson = LESSONS[name]
+        for ask, tell, items in [
+            ("quiz", "quiz-answer", lesson.questions),
+            ("exercise", "answer", lesson.exercises),
+        ]:
+            assert page.locator(f"[data-kind={ask}] + [data-kind={tell}]").count() == len(items)
+
+
+def test_the_coloured_kinds_of_slide_pass_axe(browser, site):
+    with opened(browser, site / "slides" / f"{SAMPLE}.html") as (page, _):
+        kinds = page.evaluate("Reveal.getSlides().map(slide => slide.dataset.kind)")
+        for kind in ("explorer", "exercise", "quiz-answer"):
+            page.evaluate("index => Reveal.slide(index)", kinds.index(kind))
+            assert faults.serious_axe_findings(page) == [], kind
+
+
+def test_speaker_notes_open_from_a_file(browser, site):
+    with opened(browser, site / "slides" / f"{SAMPLE}.html") as (page, complaints):
+        kinds = page.evaluate("Reveal.getSlides().map(slide => slide.dataset.kind)")
+        page.evaluate("index => Reveal.slide(index)", kinds.index("exercise"))
+        with page.expect_popup() as popup:
+            page.keyboard.press("s")
+        popup.value.get_by_text(LESSONS[SAMPLE].exercises[0].mistakes[0].name).first.wait_for()
+        assert page.evaluate("Reveal.getIndices().h") == kinds.index("exercise")
+        assert complaints == []
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_page_holds_every_figure_exercise_and_quiz(site, name):
+    solved = notebook_files.read(COURSE_ROOT / "notebooks" / "solutions" / f"{name}.ipynb")
+    outputs = [output for cell in solved.cells for output in cell.get("outputs", [])]
+    page = (site / f"{name}.html").read_text(encoding="utf-8")
+    assert page.count("<figure") == sum("image/png" in out.get("data", {}) for out in outputs)
+    assert page.count("Show the answer") == len(LESSONS[name].items)
+    assert "COURSE_PROGRESS" not in page
+
+
+def test_hints_and_answers_stay_folded_until_asked_for(browser, site):
+    with opened(browser, site / f"{SAMPLE}.html") as (page, _):
+        exercise = page.locator(".course-exercise", has_text="def predict")
+        quiz = page.locator(".course-quiz").first
+        for box, shown, folded in [(exercise, "return ...", "w * x + b"), (quiz, "A. ", "Right.")]:
+            assert shown in box.inner_text()
+            assert folded not in box.inner_text()
+            box.get_by_text("Show the answer").click()
+            assert folded in box.inner_text()
+        assert not exercise.locator("details", has_text="Hint 1").locator("p").is_visible()
+
+
+def test_search_finds_a_lesson_and_the_glossary(browser, site):
+    with opened(browser, site / "index.html") as (page, complaints):
+        page.keyboard.press("Control+k")
+        page.keyboard.type("supervised\n")
+        page.wait_for_url("**/search.html*")
+        page.get_by_text("Search finished").wait_for()
+        found = page.locator("#search-results a").all_inner_texts()
+        assert "Glossary" in found
+        assert any(LESSONS[SAMPLE].title in title for title in found)
+        assert complaints == []
+
+
+def test_the_menu_leads_to_a_lesson_on_a_phone(browser, site):
+    with opened(browser, site / "glossary.html", **PHONE) as (page, _):
+        page.locator(".primary-toggle:visible").click()
+        page.locator("dialog[open]").get_by_text(LESSONS[SAMPLE].title).click()
+        page.wait_for_url(f"**/{SAMPLE}.html")
+        assert LESSONS[SAMPLE].title in page.title()
+
+
+def test_the_formula_sheet_prints_on_one_page(browser, site):
+    with opened(browser, site / "formulas.html") as (page, _):
+        for paper in ("A4", "Letter"):
+            assert page.pdf(format=paper).count(b"/Type /Page\n") == 1, paper
+
+
+def test_downloads_are_the_lessons_and_no_homework(site):
+    downloads = site / "notebooks"
+    found = {path.relative_to(downloads).as_posix() for path in site.rglob("*.ipynb")}
+    assert found == {f"{folder}{name}.ipynb" for name in LESSONS for folder in ("", "solutions/")}
+    for name in found:
+        assert (downloads / name).read_bytes() == (COURSE_ROOT / "notebooks" / name).read_bytes()
+    assert {path.stem for path in site.glob("*.html")} == set(PAGES)
+
+
+def test_the_page_checks_notice_planted_faults(browser, site):
+    with opened(browser, site / "glossary.html", **PHONE) as (page, complaints):
+        add_html(
+            page,
+            "article",
+            r"""<a href="gone.html">a</a> <a href="index.html#gone">b</a> <img src="gone.png">
+            <p>\frac{1}{2} and $w$</p> <p class="math">\(\nosuch x\)</p>""",
+        )
+        add_html(page, "body", '<p style="min-width: 900px">wide</p>')
+        page.evaluate("MathJax.typesetPromise()")
+        mocked = "https://fonts.invalid/font.css"
+        page.route(mocked, lambda route: route.fulfill(content_type="text/css", body=""))
+        with page.expect_response(mocked):
+            add_html(page, "head", f'<link rel="stylesheet" href="{mocked}">')
+        assert len(faults.broken_links(page)) == 3
+        latex = " ".join(faults.raw_latex(page))
+        assert r"\frac" in latex
+        assert "Undefined control sequence" in latex
+        assert faults.sideways_scroll(page) > 0
+        assert any("image-alt" in finding for finding in faults.serious_axe_findings(page))
+        assert {"console", "outside request"} <= {line.split(":")[0] for line in complaints}
+
+
+@pytest.mark.parametrize(
+    ("markup", "fault"),
+    [
+        ("<p>line</p>" * 20, "overflows"),
+        (f"<p>{'w' * 200}</p>", "overflows"),
+        ('<p style="font-size: 12px">small</p>', "has small text"),
+    ],
+    ids=["tall", "wide", "small"],
+)
+def test_the_slide_check_notices_planted_faults(browser, site, markup, fault):
+    with opened(browser, site / "slides" / "00_start_here.html") as (page, _):
+        add_html(page, "[data-kind=quiz] .body", markup)
+        assert any(fault in found for found in faults.slide_faults(page))
