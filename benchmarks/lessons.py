@@ -1,0 +1,83 @@
+"""Time the checks, the explorers and the solved notebooks: python -m benchmarks.lessons"""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from course_utils.catalog import lessons
+from course_utils.checking import Function, Value
+from course_utils.data import COURSE_ROOT
+from course_utils.explorers import explorer_names, open_explorer
+from course_utils.tools import notebook_files
+
+# A new process, in the state of a notebook whose first cell has run.
+FIRST_CHECK = """
+import os, time, pandas, sklearn.linear_model
+os.environ["COURSE_PROGRESS"] = "off"
+from course_utils import check
+start = time.perf_counter()
+check({name!r}, {answer})
+print(time.perf_counter() - start)
+"""
+
+
+def milliseconds(action: Callable[[], Any], repeats: int) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return 1000 * statistics.median(times)
+
+
+def time_checks() -> None:
+    """A wrong answer that matches no known mistake is the slowest, because all are tried."""
+    first, later = {}, {}
+    for exercise in (exercise for lesson in lessons() for exercise in lesson.exercises):
+        if isinstance(exercise, Function):
+            unknown = "lambda *arguments: 0.123"
+        elif isinstance(exercise, Value):
+            unknown = repr((0.123,) * len(exercise.target.split(",")))
+        else:
+            continue
+        script = FIRST_CHECK.format(name=exercise.name, answer=unknown)
+        first[exercise.name] = 1000 * float(subprocess.check_output([sys.executable, "-c", script]))
+        later[exercise.name] = milliseconds(partial(exercise.check, eval(unknown), {}), 9)
+    for label, times in (("First call", first), ("Later calls", later)):
+        slowest = sorted(times.items(), key=lambda pair: -pair[1])[:5]
+        print(f"{label}: median {statistics.median(times.values()):.1f} ms of {len(times)} checks")
+        print("  slowest:", ", ".join(f"{name} {ms:.0f} ms" for name, ms in slowest))
+
+
+def draw_anew(view: Any) -> None:
+    """Draw everything and encode it, with the same data and the same fast compression."""
+    view.canvas.draw()
+    view.redraw()
+
+
+def time_explorers() -> None:
+    for name in explorer_names():
+        view = open_explorer(name)
+        redraw = milliseconds(view.redraw, 15)
+        whole = milliseconds(partial(draw_anew, view), 7)
+        anew = milliseconds(partial(open_explorer, name), 7)
+        print(
+            f"{name:17} redraw {redraw:3.0f} ms, whole figure {whole:4.0f} ms, "
+            f"new figure {anew:4.0f} ms, redraw / new {redraw / anew:.2f}"
+        )
+
+
+def time_notebooks() -> None:
+    for path in sorted((COURSE_ROOT / "notebooks").glob("**/solutions/*.ipynb")):
+        run = partial(notebook_files.execute, notebook_files.read(path).cells)
+        print(f"{path.stem:27} {milliseconds(run, 1) / 1000:4.1f} s, kernel start included")
+
+
+if __name__ == "__main__":
+    time_checks()
+    time_explorers()
+    time_notebooks()

@@ -1,0 +1,23 @@
+"""The "Mistakes to expect" that end each lesson plan, written from the checker's own list."""
+
+import re
+from pathlib import Path
+
+from course_utils.catalog import Lesson
+
+HEADING = "## Mistakes to expect\n"
+
+
+def with_current_mistakes(plan: Path, lesson: Lesson) -> str:
+    """Return the plan's text, with everything after the heading made anew."""
+    lines = [
+        plan.read_text(encoding="utf-8").partition(HEADING)[0] + HEADING,
+        "`course build` writes this section from the checker's list. The second column is what the",
+        "learner is told.",
+    ]
+    for exercise in lesson.exercises:
+        lines += ["", f"### `{exercise.name}`", "", "| Mistake | Message |", "|---|---|"]
+        for mistake in exercise.mistakes:
+            advice = re.sub(r"([|$])", r"\\\1", mistake.advice)
+            lines.append(f"| {mistake.name.replace('_', ' ')} | {advice} |")
+    return "\n".join(lines) + "\n"
