@@ -249,7 +249,10 @@ def test_hidden_inputs_do_not_reach_the_feedback(tmp_path):
     }
     start = "def worst_miss(x, y, w, b):\n    text = 'LE' + 'AK' + str(int(y[0]))\n    "
     files = {f"{name}.ipynb": solved(name, worst_miss=start + line) for name, line in leaks.items()}
+    files["writing.ipynb"] = solved("writing", reply_to_manager="reply_to_manager = 'LE' + 'AK'")
     results = grade(write_files(tmp_path / "in", files), tmp_path / "out")
+    assert "LEAK" in results.summary
+    assert "LEAK" not in results.feedback("writing")
     for name in leaks:
         assert results.rows[name]["worst_miss"] == "0"
         assert "LEAK" not in results.feedback(name)

@@ -5,6 +5,8 @@ import io
 
 import openpyxl
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from course_utils.tools import CourseError
 from course_utils.tools.grading.gradebook import read_gradebook
@@ -110,12 +112,28 @@ def test_marks_as_spreadsheets_save_them(tmp_path, form):
         ("student,in_hours\nann,1\nann,0", "two rows of marks for ann"),
         ("student,in_hours,in_hours\nann,1,0", "two columns called in_hours"),
         ("student,stepped_w\nann,1", "no column for a question of hw1"),
+        ("student,in_hours,rule rmse\nann,1,2", "Is that rule_rmse"),
         ("name,in_hours\nann,1", "no column called student"),
     ],
 )
 def test_unclear_marks_are_refused(tmp_path, text, cause):
     with pytest.raises(CourseError, match=cause):
         marked(tmp_path, text, [a_grade("ann")])
+
+
+@given(st.lists(st.text() | st.text(';,\t|"\n 1='), min_size=1, max_size=4))
+@example(["a\0b", ";" * 50, "\x1a", "1"])
+def test_no_written_answer_makes_the_sheet_unreadable(tmp_path_factory, answers):
+    path = tmp_path_factory.mktemp("marks") / "marks.csv"
+    grades = [a_grade(str(number)) for number in range(len(answers))]
+    for one, answer in zip(grades, answers, strict=True):
+        one.scores["reply_to_manager"].writing = answer
+    first = MarksSheet(path, homework("hw1"))
+    first.apply(grades)
+    path.write_bytes(first.new_content())
+    second = MarksSheet(path, homework("hw1"))
+    assert second.apply(grades) == []
+    assert second.new_content() is None
 
 
 def filled(path, grades, column=None):
@@ -140,6 +158,16 @@ def test_only_the_grade_changes_and_mismatches_are_listed(tmp_path, text, cell, 
     assert "Cy" in notes.partition("no submission")[2].partition(".")[0]
     assert "In need of review, so not filled in: bob_102." in notes
     assert notes.endswith("gradebook sheet: di_9.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [CANVAS.replace(",102,", ",102.0,"), MOODLE.replace("10.00", "10", 1) + "Total,,,,,30,,,\n"],
+    ids=["canvas", "moodle"],
+)
+def test_a_sheet_that_has_been_through_a_spreadsheet(tmp_path, text):
+    rows, _ = filled(save(tmp_path / "book.csv", text, FORMS[0]), [a_grade("bob_102", "102")])
+    assert ["Bob" in "".join(row) for row in rows if "8.5" in row] == [True]
 
 
 def test_a_translated_worksheet(tmp_path):

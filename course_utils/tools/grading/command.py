@@ -18,6 +18,7 @@ from course_utils.tools.grading.homework_files import KeyedHomework, load_homewo
 from course_utils.tools.grading.results_folder import FEEDBACK, GRADES, SUMMARY
 from course_utils.tools.grading.sandbox.report import Report
 from course_utils.tools.grading.sandbox.runner import Runner
+from course_utils.tools.grading.sheets import one_line
 from course_utils.tools.grading.submission import Submission, choose
 
 _QUEUED = 200  # notebooks read ahead, to keep the other cores busy while one notebook hangs
@@ -134,9 +135,9 @@ def _print_outcome(grades: Sequence[Grade], notes: Sequence[str], out: Path) -> 
     lines = [
         f"{counts[GRADED]} graded, {counts[TO_MARK]} with writing to mark, "
         f"{counts[NEEDS_REVIEW]} in need of review.",
-        *(f"  {one.student}: {' '.join(one.notes)}" for one in grades if one.needs_review),
+        *(f"- {one.student}: {' '.join(one.notes)}" for one in grades if one.needs_review),
         *notes,
         f"Open {out / SUMMARY}. Your own marks go in {out / marks.FILE_NAME}; then grade again.",
     ]
     for line in lines:  # a file's name could hold codes that a terminal obeys
-        print("".join(character if character.isprintable() else "?" for character in line))
+        print(one_line(line))

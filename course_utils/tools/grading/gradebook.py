@@ -86,12 +86,12 @@ def read_gradebook(path: Path, homework_name: str, column_name: str | None) -> G
         found = [i for i, name in enumerate(names) if wanted in (name, _title(name))]
         chosen = _only(found, path, sheet.header, f'There is not exactly one "{column_name}"')
     # A translated Moodle worksheet can have a column ID too, but not of bare numbers.
-    if "id" in names and any(row[names.index("id")].strip().isdigit() for row in sheet.rows):
+    if "id" in names and any(_number(row[names.index("id")]) for row in sheet.rows):
         return _canvas(path, sheet, names, homework_name, chosen)
     for column in range(len(names)):
-        may_be_ids = sheet.rows and (column == 0 or names[column] == "identifier")
-        if may_be_ids and all(_PARTICIPANT.fullmatch(row[column].strip()) for row in sheet.rows):
-            return _moodle(path, sheet, names, column, chosen)
+        rows = [row for row in sheet.rows if _PARTICIPANT.fullmatch(row[column].strip())]
+        if 2 * len(rows) > len(sheet.rows) and (column == 0 or names[column] == "identifier"):
+            return _moodle(path, sheet, rows, column, chosen)
     raise CourseError(
         f"{path} is neither Canvas's gradebook export, which has a column ID, nor Moodle's grading "
         'worksheet, whose first column holds identifiers such as "Participant 123".'
@@ -118,7 +118,7 @@ def _canvas(
     login_columns = [i for i, name in enumerate(names) if name.endswith("id")]
     people, out_of = [], ""
     for row in sheet.rows:
-        if platform_id := row[id_column].strip():
+        if platform_id := row[id_column].strip().removesuffix(".0"):
             name = ", ".join(row[i].strip() for i in name_columns) or platform_id
             people.append(Person(row, name, platform_id, [name, *(row[i] for i in login_columns)]))
         elif _number(row[column]):  # the row called Points Possible
@@ -127,13 +127,14 @@ def _canvas(
 
 
 def _moodle(
-    path: Path, sheet: Sheet, names: list[str], id_column: int, column: int | None
+    path: Path, sheet: Sheet, rows: list[list[str]], id_column: int, column: int | None
 ) -> Gradebook:
     """The headers are translated. In every language, the maximum stands right after the grade."""
+    names = [name.casefold() for name in sheet.header]
     maxima = [
         i
         for i in range(1, len(names))
-        if _number(sheet.rows[0][i]) and len({row[i].strip() for row in sheet.rows}) == 1
+        if _number(rows[0][i]) and len({_number(row[i]) for row in rows}) == 1
     ]
     if column is None and "grade" in names:
         column = names.index("grade")
@@ -147,10 +148,10 @@ def _moodle(
         )
     name_column = names.index("full name") if "full name" in names else id_column + 1
     people = []
-    for row in sheet.rows:
+    for row in rows:
         logins = [row[name_column], *(cell for cell in row if "@" in cell)]
         people.append(Person(row, row[name_column], re.sub(r"\D", "", row[id_column]), logins))
-    return Gradebook(sheet, people, column, sheet.rows[0][maximum])
+    return Gradebook(sheet, people, column, rows[0][maximum])
 
 
 def _only(columns: list[int], path: Path, choices: list[str], problem: str) -> int:

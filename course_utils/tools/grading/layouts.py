@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from course_utils.tools.grading.download import File
+from course_utils.tools.grading.sheets import one_line
 
 _CANVAS = re.compile(r"(?P<name>[^/]*?)(?P<late>_(?:LATE|late))?_(?P<id>\d+)_(?P<order>\d+)_[^/]+")
 _MOODLE = re.compile(r"(?:.*/)?(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+[_/].*")
@@ -52,7 +53,7 @@ def senders(files: Sequence[File]) -> list[Sender]:
         else:
             path = paths[file]
             student = path.parts[0] if len(path.parts) > 1 else path.stem.removesuffix(".ipynb")
-        student = " ".join(student.split()) or "unnamed"
+        student = one_line(student) or "unnamed"
         key = f"/{platform_id}" if platform_id else student
         sender = by_key.setdefault(key, Sender(student, platform_id))
         sender.files.append(file)

@@ -4,6 +4,7 @@ The grader adds rows, and fills in the columns that are there for reading. It ne
 drops a mark, a comment, or a column or row of the instructor's own.
 """
 
+import difflib
 import hashlib
 import json
 import unicodedata
@@ -41,6 +42,11 @@ class MarksSheet:
         if path.exists():
             self._check_columns(homework.public.name, columns)
         self._most["total"] = homework.max_score
+        known = {"", *(name.casefold() for name in columns)}
+        missing = [name for name in self._most if name.casefold() not in self._names]
+        for name in sorted(set(self._names) - known):
+            for meant in difflib.get_close_matches(name, missing, n=1, cutoff=0.8):
+                raise CourseError(f"{path} has a column {name}. Is that {meant}? Rename it.")
         for name in columns:
             if name.casefold() not in self._names:
                 self._names.append(name.casefold())
@@ -124,7 +130,8 @@ class MarksSheet:
         elif marked_version != version:
             row[self._column("version")] = version
             for name in self._written:
-                row[self._column(f"{name} text")] = grade.scores[name].writing[:_LONGEST_CELL]
+                writing = grade.scores[name].writing[:_LONGEST_CELL]
+                row[self._column(f"{name} text")] = sheets.one_line(writing)
         grade.total = marks.pop("total", None)
         grade.comment = row[self._column("comment")].strip()
         for name, points in marks.items():

@@ -27,6 +27,11 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
 
 
+def one_line(text: str) -> str:
+    """Without the control characters that would stop a sheet from being read back."""
+    return " ".join("".join(one if one.isprintable() else " " for one in text).split())
+
+
 def written(number: float | None) -> str:
     return "" if number is None else f"{round(number, 2):.10g}"
 

@@ -46,7 +46,7 @@ def code_cells(file: File) -> list[str]:
         cells = json.loads(content)["cells"]
         code = ["".join(cell.get("source", "")) for cell in cells if cell["cell_type"] == "code"]
     except (ValueError, RecursionError) as error:
-        raise Unreadable(f"is cut off, damaged or not a notebook ({error})") from error
+        raise Unreadable("is cut off or damaged") from error
     except (KeyError, TypeError, AttributeError) as error:
         raise Unreadable("is not a Jupyter notebook: it has no list of cells") from error
     if sum(map(len, code)) + len(code) > MOST_CODE:

@@ -56,8 +56,8 @@ IN_HOURS = letter_key(
     "in_hours",
     "C",
     "Every prediction must become 60 times smaller, whatever x is. So both of its parts do.",
-    A=("intercept_has_no_units", "The intercept is a time too: the time for a round of 0 stops."),
-    B=("slope_has_no_units", "The slope has units too: it is a time for each stop."),
+    A=("intercept_not_converted", "The intercept is a time too: the time for a round of 0 stops."),
+    B=("slope_not_converted", "The slope has units too: it is a time for each stop."),
     D=("feature_rescaled", "That is what happens when x is divided by 60. Here y is."),
 )
 

@@ -291,9 +291,9 @@ IN_THOUSANDS = letter_key(
     "in_thousands",
     "A",
     "The RMSE is in the target's units. R² is a ratio of two MSEs, so the units cancel.",
-    B=("r_squared_has_units", "R² divides one MSE by another, and both change by the same factor."),
+    B=("r_squared_rescaled", "R² divides one MSE by another, and both change by the same factor."),
     C=("mse_for_rmse", "It is the MSE that is in squared units. The RMSE is its root."),
-    D=("rmse_has_no_units", "The RMSE is a typical miss, measured in the target's own units."),
+    D=("rmse_not_rescaled", "The RMSE is a typical miss, measured in the target's own units."),
 )
 
 REPLY = writing_key(
