@@ -10,8 +10,8 @@ from course_utils.tools.site.prose import Prose
 
 MOST_LINES = 13  # of code, output and words on one slide
 LETTERS_IN_A_LINE = 80
-# A print that calls nothing only formats, and its output says the same more clearly.
-PLAIN_PRINT = re.compile(r'\nprint\(f"(?![^\n]*\{[^}]*\()[^\n]*"\)$', re.MULTILINE)
+# A print with no call or attribute in it only formats. Its output says the same more clearly.
+PLAIN_PRINT = re.compile(r'\nprint\(f"(?![^\n]*\{[^}:]*[(.])[^\n]*"\)$', re.MULTILINE)
 
 
 class Assignment(NamedTuple):

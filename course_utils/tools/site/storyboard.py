@@ -114,7 +114,7 @@ class Board:
             self._show("output", printed)
         else:
             self._show("code", lead + code + printed)
-        is_brief = len(block.source.splitlines()) <= 2
+        is_brief = len(block.source.splitlines()) <= 2 or count_lines(block) <= MOST_LINES / 2
         self._remember("code", code + printed if is_brief else printed)
         self.is_fresh = not printed
 

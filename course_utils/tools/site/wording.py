@@ -45,7 +45,8 @@ def reading_and_lead(paragraph: str) -> tuple[str, str]:
 
 def sets_up(paragraph: str, lead: str) -> bool:
     """Does this paragraph bring in symbols that the next one may need, and do both fit?"""
-    return 'class="math"' in to_html(paragraph) and is_short([paragraph, lead])
+    has_symbols = 'class="math"' in to_html(paragraph)
+    return has_symbols and not needs_showing(paragraph, "") and is_short([paragraph, lead])
 
 
 def is_short(paragraphs: list[str]) -> bool:
