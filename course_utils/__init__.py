@@ -11,6 +11,7 @@ from course_utils.figures import show, use_course_style
 from course_utils.progress_report import progress
 from course_utils.quizzes import quiz
 from course_utils.tables import load_table
+from course_utils.tables.prepare import prepare_table
 
 __all__ = [
     "Result",
@@ -19,6 +20,7 @@ __all__ = [
     "explore",
     "hint",
     "load_table",
+    "prepare_table",
     "progress",
     "quiz",
     "show",

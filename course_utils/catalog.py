@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.question import Question
 
+Items = Sequence[Exercise | Question]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
     notebook: str
     title: str
-    items: Sequence[Exercise | Question]  # in the order the learner meets them
+    items: Items  # in the order the learner meets them
 
     @property
     def exercises(self) -> list[Exercise]:

@@ -4,7 +4,9 @@ from typing import Any
 
 from course_utils import progress_log
 from course_utils.catalog import find_exercise
+from course_utils.checking.plain import brief, plain
 from course_utils.checking.result import Result
+from course_utils.checking.value import Value
 from course_utils.display import as_html, code_block, panel, publish
 
 # The learner's latest answers in this kernel, to recognise a slip that is carried forward.
@@ -26,16 +28,20 @@ def check(name: str, answer: Any) -> Result:
 def hint(name: str, step: int = 1) -> None:
     """Show a hint. Later steps say more."""
     hints = find_exercise(name).hints
-    if step not in range(1, len(hints) + 1):
-        raise ValueError(f'"{name}" has hints 1 to {len(hints)}. After those, solution("{name}").')
-    heading, text = f"Hint {step} of {len(hints)}.", hints[step - 1]
+    if step in range(1, len(hints) + 1):
+        heading, text = f"Hint {step} of {len(hints)}.", hints[step - 1]
+    else:
+        heading, text = f"There are {len(hints)} hints.", f'After those, try `solution("{name}")`.'
     publish(f"{heading} {text}", panel(f"<b>{heading}</b> {as_html(text)}"))
 
 
 def solution(name: str) -> None:
     """Show the worked answer and why it works."""
     exercise = find_exercise(name)
+    code = exercise.code
+    if isinstance(exercise, Value):  # someone working with a pencil needs the number too
+        code += f"\n# gives {brief(plain(exercise.model))}"
     publish(
-        f"Solution\n\n{exercise.code}\n\n{exercise.why}",
-        panel(f"<b>Solution</b>{code_block(exercise.code)}{as_html(exercise.why)}"),
+        f"Solution\n\n{code}\n\n{exercise.why}",
+        panel(f"<b>Solution</b>{code_block(code)}{as_html(exercise.why)}"),
     )

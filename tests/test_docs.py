@@ -5,7 +5,7 @@ import re
 import pytest
 
 from course_utils.data import COURSE_ROOT
-from course_utils.tools.teaching_guide import with_current_mistakes
+from course_utils.tools import CourseError, teaching_guide
 from tests.support.course import LESSONS, NOTEBOOKS, every_lesson
 
 PAGES = sorted([*COURSE_ROOT.glob("*.md"), *COURSE_ROOT.glob("docs/**/*.md")])
@@ -15,9 +15,19 @@ def plan(number):
     return COURSE_ROOT / "docs" / "teaching" / f"{LESSONS[number].notebook}.md"
 
 
-@every_lesson
-def test_a_plan_lists_the_checkers_own_mistakes(number):
-    assert plan(number).read_text("utf-8") == with_current_mistakes(plan(number), LESSONS[number])
+def test_plans_list_the_checkers_own_mistakes():
+    teaching_guide.update_plans(check=True)
+
+
+def test_an_outdated_list_of_mistakes_is_drift_and_the_build_renews_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(teaching_guide, "COURSE_ROOT", tmp_path)
+    copy = tmp_path / plan("02").relative_to(COURSE_ROOT)
+    copy.parent.mkdir(parents=True)
+    copy.write_text(plan("02").read_text("utf-8").replace("| halved |", "| gone |"), "utf-8")
+    with pytest.raises(CourseError, match="outdated"):
+        teaching_guide.update_plans(check=True)
+    teaching_guide.update_plans(check=False)
+    assert copy.read_bytes() == plan("02").read_bytes()
 
 
 @every_lesson

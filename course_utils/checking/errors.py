@@ -28,6 +28,21 @@ _TRANSLATIONS = [
         "`*` multiplies entry by entry. A table times its transpose needs the matrix product, `@`.",
     ),
     (
+        r"NameError: name 'n' ",
+        "undefined_name",
+        "`n` has no value yet. Inside the function, set it to the `len` of an array.",
+    ),
+    (
+        r"NameError: name '(wx|xy)' |'(int|float|numpy.float64)' object is not callable",
+        "missing_star",
+        "Python needs every multiplication written out: `w * x`, and `2 * (...)`.",
+    ),
+    (
+        r"NameError: name '(mean|std|sqrt|exp|log)' ",
+        "undefined_name",
+        "That function belongs to numpy. Put `np.` in front of its name.",
+    ),
+    (
         r"NameError|UnboundLocalError",
         "undefined_name",
         "Your code uses a name that has no value yet. Check its spelling, and that the cell "

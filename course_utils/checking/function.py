@@ -117,11 +117,11 @@ class Function(Exercise):
             return incorrect("notebook_variable", advice, evidence)
         if failure is not None:
             return failure
+        if problem := shape_problem(outcome.value, expected):
+            return incorrect("wrong_shape", f"Expected {problem}.", evidence)
         if all(other.value == outcome.value for other in outcomes):
             advice = "You get the same result whatever the inputs. Work it out from them."
             return incorrect("ignores_inputs", advice, evidence)
-        if problem := shape_problem(outcome.value, expected):
-            return incorrect("wrong_shape", f"Expected {problem}.", evidence)
         return incorrect(None, "Your result differs from the expected one.", evidence)
 
     def _example(self, arguments: tuple[Any, ...], outcome: Outcome, expected: Any) -> str:

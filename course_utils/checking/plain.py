@@ -95,14 +95,14 @@ def _kind(got: Any) -> str:
         return "text"
     found = numbers(got)
     if found is None:
-        return f"a sequence of {len(got)} items" if isinstance(got, list) else str(got)
+        return f"a sequence of length {len(got)}" if isinstance(got, list) else str(got)
     return "one number" if found.shape == () else f"an array of shape {found.shape}"
 
 
 def brief(got: Any) -> str:
     """Write plain data short enough to read."""
     if isinstance(got, float):
-        return f"{got:.7g}"
+        return f"{got:.9g}"
     if isinstance(got, list):
         return f"[{', '.join(map(brief, got[:8]))}{', …' * (len(got) > 8)}]"
     return _kind(got) if isinstance(got, Mapping) else repr(got)[:80]

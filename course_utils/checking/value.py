@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from course_utils.checking.exercise import Exercise
-from course_utils.checking.plain import brief, has_blank, plain, same, shape_problem
+from course_utils.checking.plain import brief, has_blank, numbers, plain, same, shape_problem
 from course_utils.checking.result import Result, incorrect, not_attempted
 
 
@@ -31,15 +31,18 @@ class Value(Exercise):
         for mistake in self.mistakes:
             if any(self._close(got, self.evaluate(way, **data)) for way in mistake.variants):
                 return mistake.result()
-        evidence = f"yours = {brief(got)}"
-        if problem := shape_problem(got, expected):
-            advice = f"Expected {problem}."
-            if isinstance(got, list) and len(got) <= 4 and np.isscalar(expected):
-                advice += " If you typed a number, leave out its commas: 1500, not 1,500."
-            return incorrect("wrong_shape", advice, evidence)
         rounding = self._rounding_problem(got, expected, data)
         if rounding is not None:
             return rounding
+        for mistake in self.mistakes:  # a known mistake, made with rounded numbers
+            if any(same(got, self.evaluate(way, **data), 0.002) for way in mistake.variants):
+                return mistake.result()
+        evidence = f"yours = {brief(got)}"
+        if problem := shape_problem(got, expected):
+            advice = f"Expected {problem}."
+            if np.isscalar(expected) and _is_split_by_commas(got, expected):
+                advice += " Type a number without commas: 1500, not 1,500."
+            return incorrect("wrong_shape", advice, evidence)
         return incorrect(None, self._which_part(got, expected), evidence)
 
     def _close(self, got: Any, expected: Any) -> bool:
@@ -84,12 +87,21 @@ class Value(Exercise):
                         "Your method is right, but you rounded an earlier value before using it, "
                         "and the error grew. Keep every digit until the last step.",
                     )
-        for places in range(self.decimals - 1, min(self.decimals - 4, -1), -1):
-            is_near = same(got, expected, 0.1, 0.5 * 10.0**-self.decimals)
-            if is_near and same(got, _rounded(expected, places), 1e-12):
-                needed = f"{self.decimals} decimal place(s)" if self.decimals else "the nearest 1"
-                advice = f"That is close, but rounded too far. Give it to {needed}."
-                return incorrect("rounded_too_far", advice)
+        if not same(got, expected, 0.03, 0.5 * 10.0**-self.decimals):
+            return None
+        needed = {0: "the nearest whole number", 1: "1 decimal place"}.get(
+            self.decimals, f"{self.decimals} decimal places"
+        )
+        is_several = isinstance(expected, tuple)
+        parts = zip(got, expected, strict=True) if is_several else [(got, expected)]
+        if all(_is_rounding_of(part, wanted) for part, wanted in parts):
+            return incorrect("rounded_too_far", f"That is rounded too far. Give it to {needed}.")
+        if same(got, expected, 0.012):
+            return incorrect(
+                "nearly",
+                f"That is close, but not right to {needed}. If you rounded or cut off a number "
+                "on the way, keep all of its digits. If not, check your steps.",
+            )
         return None
 
     def _which_part(self, got: Any, expected: Any) -> str:
@@ -100,6 +112,18 @@ class Value(Exercise):
         wrong = [f"`{name}`" for name, part, wanted in parts if not self._close(part, wanted)]
         rest = " The rest is right." if len(wrong) < len(names) else ""
         return f"Look again at {' and '.join(wrong)}.{rest}"
+
+
+def _is_rounding_of(got: Any, expected: Any) -> bool:
+    return any(same(got, _rounded(expected, places), 1e-11) for places in range(-4, 13))
+
+
+def _is_split_by_commas(got: Any, expected: Any) -> bool:
+    """Python reads 20,580,000 as three numbers."""
+    groups = numbers(got)
+    if isinstance(expected, str) or groups is None or groups.ndim != 1:
+        return False
+    return len(groups) == f"{expected:,.0f}".count(",") + 1 and bool(all(abs(groups) < 1000))
 
 
 def _shaped_like(got: Any, model: Any) -> Any:

@@ -28,8 +28,10 @@ def judge_split(answer: Any) -> str | None:
     train, test = (part["house"].to_numpy() for part in answer)
     if np.isin(train, test).any():
         return "house_on_both_sides"
-    together, everything = np.sort(np.r_[train, test]), np.sort(_sales()["house"])
-    if not np.array_equal(together, everything):
+    together, sales = np.sort(np.r_[train, test]), _sales()
+    # The milestone before this one allows the row with 33 bedrooms to be left out.
+    wholes = (sales, sales[sales["bedrooms"] < 33])
+    if not any(np.array_equal(together, np.sort(whole["house"])) for whole in wholes):
         return "rows_lost"
     return None if 0.1 <= len(test) / len(together) <= 0.35 else "test_share"
 
@@ -64,10 +66,18 @@ def judge_model(fit_and_predict: Any) -> str | Result:
     )
     if rmse(predicted) < SCORE_TO_BEAT:
         return Result("correct", f"You beat ${SCORE_TO_BEAT:,}.", evidence=scores)
-    advice = (
-        f"Your method works, but the score to beat is ${SCORE_TO_BEAT:,}. Does it use the zip "
-        "code as a category? Would a log help? Compare your ideas by cross-validation."
-    )
+    advice = f"Your method runs, but the score to beat is ${SCORE_TO_BEAT:,}. "
+    squares = (actual - predicted) ** 2
+    if squares.max() > 0.2 * squares.sum() and predicted[squares.argmax()] > actual.max():
+        advice += (
+            f"One house makes {squares.max() / squares.sum():.0%} of your squared error: you price "
+            f"it at ${predicted[squares.argmax()]:,.0f}. If you log the price, log the area too."
+        )
+    else:
+        advice += (
+            "Does it use the zip code as a category, and the grade, view and waterfront? Compare "
+            "your ideas by cross-validation."
+        )
     return incorrect("score_not_beaten", advice, scores)
 
 

@@ -1,8 +1,8 @@
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Function, Mistake, Value, right, wrong
 from course_utils.content._samples import scatters
 
-ITEMS = [
+ITEMS: Items = [
     Value(
         name="room_area",
         answer="area = 12 * 15",
@@ -58,6 +58,12 @@ ITEMS = [
             Mistake("doubled", "`x * 2` doubles. A power takes two stars.", "np.mean(x * 2)"),
             Mistake("no_square", "That is the mean of x itself. Square first.", "np.mean(x)"),
             Mistake("no_mean", "Those are the squares. Now take their mean.", "x**2"),
+            Mistake(
+                "one_value_only",
+                "Only one value is counted. In a loop, add to the total each time, and `return` "
+                "after the loop has ended.",
+                *(f"x[{i}] ** 2 / {n}" for i in (0, -1) for n in (1, "len(x)")),
+            ),
         ],
         hints=[
             "There are two steps: square every value, then take the mean of the result.",

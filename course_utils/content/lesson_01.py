@@ -1,4 +1,4 @@
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
 from course_utils.content._samples import FIVE_HOUSES, lines_on_scatters
 
@@ -18,10 +18,10 @@ TAXI_SUMS = Value(
     """,
     defines="total_x, total_y, total_xy, total_xx",
     mistakes=[
+        Mistake("square_of_sum", SQUARE_OF_SUM, "(total_x, total_y, total_xy, total_x**2)"),
         Mistake(
-            "square_of_sum",
-            SQUARE_OF_SUM,
-            "(total_x, total_y, total_xy, total_x**2)",
+            "totals_combined",
+            "You built Σxy and Σx² from the totals. Work out xy and x² in each row, then add.",
             "(total_x, total_y, total_x * total_y, total_x**2)",
         ),
         Mistake(
@@ -117,7 +117,7 @@ TAXI_INTERCEPT = Value(
     "shared among the four rides, is the fixed charge for getting into the taxi.",
 )
 
-ITEMS = [
+ITEMS: Items = [
     Choice(
         name="feature_and_target",
         ask="A café records each day's temperature and its sales of iced coffee. It wants to "
@@ -226,6 +226,11 @@ ITEMS = [
                 "right[0]",
                 "right[-1]",
             ),
+            Mistake(
+                "fixed_parameters",
+                "You typed in one rule's numbers. Use the parameters `w` and `b`.",
+                "100 * x + 150_000",
+            ),
         ],
         hints=[
             "Write the equation of the line in Python. Multiplication needs a `*`.",
@@ -320,8 +325,8 @@ ITEMS = [
                 "Doubling x doubles wx but not b, so the prediction less than doubles.",
             ),
             right(
-                "A real 1,600 sq ft house may sell for more or less than the prediction.",
-                "The line misses even the five houses that it was fitted to.",
+                "It adds as much from 1,600 to 1,700 sq ft as from 2,300 to 2,400.",
+                "A straight line has the same slope everywhere.",
             ),
         ],
     ),

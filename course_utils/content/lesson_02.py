@@ -1,4 +1,4 @@
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
 from course_utils.content._samples import FIVE_HOUSES, THREE_POINTS, targets_and_predictions
 
@@ -39,7 +39,7 @@ RESIDUALS = Value(
     "and the third is below it.",
 )
 
-ITEMS = [
+ITEMS: Items = [
     Choice(
         name="negative_residual",
         ask="A house has a residual of −$20,000. What does that tell you?",
@@ -65,22 +65,22 @@ ITEMS = [
     RESIDUALS,
     Choice(
         name="why_square",
-        ask="Why are the residuals squared before they are averaged?",
+        ask="We square the residuals before averaging them. What does that do?",
         options=[
             right(
-                "So that misses above and below the line cannot cancel.",
+                "It stops misses above and below the line from cancelling.",
                 "A square is never negative, so every miss adds to the score.",
             ),
             wrong(
-                "So that the score is in the same units as the price.",
+                "It keeps the score in the same units as the price.",
                 "Squaring changes the units, from dollars to dollars squared.",
             ),
             right(
-                "So that one large miss counts for more than several small ones.",
-                "One miss of 8 scores 64. Four misses of 2 score 16 in all.",
+                "It makes one miss of 10 cost more than two misses of 5.",
+                "The one miss costs 100. The two cost 25 each.",
             ),
             wrong(
-                "So that an unusual house has less effect on the chosen line.",
+                "It gives an unusual house less effect on the chosen line.",
                 "It has more effect, because its large miss is squared.",
             ),
         ],
@@ -223,12 +223,24 @@ ITEMS = [
     ),
     Choice(
         name="point_on_the_map",
-        ask="On the contour map of the loss, what does one point stand for?",
+        ask="You pick two points on the same ring of the contour map. What have you picked?",
         options=[
-            wrong("One of the data points", "The data are in the left panel. They never move."),
-            right("One line through the data", "A point is a pair (w, b), and that fixes a line."),
-            wrong("One residual of the line", "All the residuals together give the point's loss."),
-            wrong("One prediction of the line", "A prediction needs an x, and the map has no x."),
+            wrong(
+                "Two data points with the same residual",
+                "The data are not on the map. Its axes are w and b.",
+            ),
+            right(
+                "Two different lines that score the same",
+                "Each point is a line, and a ring joins those with one loss.",
+            ),
+            wrong(
+                "Two lines that make the same predictions",
+                "Their w and b differ, so their predictions do. Only the loss is equal.",
+            ),
+            wrong(
+                "Two predictions made by the same line",
+                "One line is one point. A prediction needs an x, and the map has none.",
+            ),
         ],
     ),
     Value(
@@ -267,8 +279,9 @@ ITEMS = [
             "Work out `loss(size, price, w, 40_000)` for each `w` in `slopes`. Which is lowest?",
             "Loop over `slopes` and print each slope beside its loss. Then type the winner.",
         ],
-        why="`np.argmin` gives the position of the lowest loss, and the same position in `slopes` "
-        "holds the slope. A lower intercept needs a steeper line to reach the same houses.",
+        why="Printing each loss and reading off the winner is fine. `np.argmin` does the "
+        "reading for you: it gives the position of the lowest loss, and that position in "
+        "`slopes` holds the slope.",
     ),
     Numeric(
         name="grid_size",

@@ -1,4 +1,4 @@
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import (
     Choice,
     Edit,
@@ -26,10 +26,10 @@ NO_BRACKETS = (
 )
 RAW_TOP = "len(x) * np.sum(x * y) - np.sum(x) * np.sum(y)"
 RAW_BOTTOM = "len(x) * np.sum(x**2) - np.sum(x) ** 2"
-SLOPE = "np.sum(dx * dy) / np.sum(dx**2)"
+SLOPE = "np.sum(x_centred * y_centred) / np.sum(x_centred**2)"
 INTERCEPT = "np.mean(y) - w * np.mean(x)"
 
-ITEMS = [
+ITEMS: Items = [
     Value(
         name="nudge",
         answer="steepness = (5.1**2 - 5**2) / 0.1",
@@ -68,8 +68,8 @@ ITEMS = [
             wrong("Make w a little smaller.", "That is uphill: here the loss falls as w rises."),
             wrong("Add exactly 6 to w.", "The 6 is a steepness, not the distance to the bottom."),
             wrong(
-                "Leave w as it is now.",
-                "A derivative below zero is not a loss below zero. At the bottom it is 0.",
+                "Take exactly 6 from w.",
+                "That is uphill, and the 6 is a steepness, not a distance.",
             ),
         ],
     ),
@@ -126,6 +126,11 @@ ITEMS = [
                 "right * w",
                 "right / 3",
             ),
+            Mistake(
+                "missing_star",
+                "You subtract the inside's derivative. Multiply by it: `* (-3)`.",
+                "2 * (5 - 3 * w) - 3",
+            ),
         ],
         hints=[
             "Call the inside u = 5 − 3w. Find the derivative of u² and the derivative of u.",
@@ -160,6 +165,11 @@ ITEMS = [
                 "Check the sign of b in your residual. The whole prediction is taken from y.",
                 Edit("- b", "+ b"),
             ),
+            Mistake(
+                "missing_star",
+                "You subtract x. The chain rule multiplies, so it needs a `*`.",
+                "2 * (y - w * x - b) - x",
+            ),
         ],
         hints=[
             "It is twice the inside, times the derivative of the inside, as it was for b.",
@@ -170,24 +180,16 @@ ITEMS = [
     ),
     Choice(
         name="zero_sum_is_not_enough",
-        ask="A line's residuals add up to zero. What can you conclude?",
+        ask="Some points have x̄ = 4 and ȳ = 10. For which of these lines must the "
+        "residuals add up to zero?",
         options=[
-            wrong(
-                "It is the least-squares line for the data.",
-                "Every line through the mean point has this property, even the flat one.",
-            ),
-            wrong(
-                "Half of the points lie above the line.",
-                "One large positive residual can balance many small negative ones.",
-            ),
+            wrong("ŷ = 10x + 4", "At x = 4 it predicts 44, so it misses the mean point."),
             right(
-                "It passes through the mean point (x̄, ȳ).",
-                "Residuals that add to zero give b = ȳ − wx̄, whatever the slope.",
+                "ŷ = 10",
+                "It is flat, but it passes through (4, 10). A zero sum does not make a line best.",
             ),
-            wrong(
-                "Its mean squared error is also zero.",
-                "Residuals can cancel, but their squares cannot.",
-            ),
+            right("ŷ = 3x − 2", "At x = 4 it predicts 10, so it passes through the mean point."),
+            wrong("ŷ = 2.5x + 10", "At x = 4 it predicts 20. The intercept is not the mean of y."),
         ],
     ),
     Value(
@@ -246,6 +248,11 @@ ITEMS = [
                 "Both sums are right. The slope is the top divided by the bottom.",
                 "(my_top, my_bottom, 1 / my_slope)",
             ),
+            Mistake(
+                "raw_sums",
+                "Those are from the raw-sums form. Here, take the means from x and y first.",
+                "(3 * my_top, 3 * my_bottom, my_slope)",
+            ),
         ],
         hints=[
             "Find x̄ and ȳ. Then make the same table as above, with one row for each point.",
@@ -259,8 +266,8 @@ ITEMS = [
         name="fit_line",
         answer=f"""
             def fit_line(x, y):
-                dx = x - np.mean(x)
-                dy = y - np.mean(y)
+                x_centred = x - np.mean(x)
+                y_centred = y - np.mean(y)
                 w = {SLOPE}
                 b = {INTERCEPT}
                 return w, b
@@ -271,21 +278,21 @@ ITEMS = [
                 "x_and_y_swapped",
                 "Your line predicts x from y. The bottom of the slope is built from x alone.",
                 "fit_line(y, x)",
-                Edit("dx**2", "dy**2"),
+                Edit("x_centred**2", "y_centred**2"),
             ),
             Mistake(
                 "mixed_divisors",
                 "Your slope is off by a factor of n/(n − 1). `np.cov` divides by n − 1 but "
                 "`np.var` divides by n. Use the same divisor in the top and the bottom, or none.",
                 Edit(SLOPE, "np.cov(x, y)[0, 1] / np.var(x)"),
-                Edit(SLOPE, "np.mean(dx * dy) / np.var(x, ddof=1)"),
+                Edit(SLOPE, "np.mean(x_centred * y_centred) / np.var(x, ddof=1)"),
             ),
             Mistake(
                 "sum_and_mean_mixed",
                 "Your slope is off by a factor of n. Use sums in both the top and the bottom, or "
                 "means in both.",
-                Edit("np.sum(dx * dy)", "np.mean(dx * dy)"),
-                Edit("np.sum(dx**2)", "np.mean(dx**2)"),
+                Edit("np.sum(x_centred * y_centred)", "np.mean(x_centred * y_centred)"),
+                Edit("np.sum(x_centred**2)", "np.mean(x_centred**2)"),
             ),
             Mistake(
                 "sum_y_for_sum_x",
@@ -335,8 +342,8 @@ ITEMS = [
         ],
         hints=[
             "Make two arrays: x minus its mean, and y minus its mean. The slope needs only those.",
-            "With `dx = x - np.mean(x)` and `dy` likewise, the top is `np.sum(dx * dy)`. Once you "
-            "have w, use b = ȳ − wx̄.",
+            "With `x_centred = x - np.mean(x)` and `y_centred` likewise, the top is "
+            "`np.sum(x_centred * y_centred)`. Once you have w, use b = ȳ − wx̄.",
         ],
         why="The slope compares how x and y move together with how much x moves. The intercept "
         "then lifts the line until it passes through the mean point.",

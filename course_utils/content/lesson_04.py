@@ -1,4 +1,4 @@
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
 from course_utils.content._samples import FIVE_HOUSES, THREE_POINTS, lines_on_scatters, scatters
 
@@ -38,6 +38,11 @@ HAND_GRADIENT = Value(
             "y_for_residual",
             "You used y where the residual belongs. The two are equal only for the line ŷ = 0.",
             "(-2 * np.mean(x * y), -2 * np.mean(y))",
+        ),
+        Mistake(
+            "totals_only",
+            "Those are the table's totals. Multiply each by −2/n.",
+            Edit("-2 / 3 * ", ""),
         ),
     ],
     hints=[
@@ -103,6 +108,17 @@ GRADIENT = Function(
             "Your residuals are still squared. The derivative of a square is not a square.",
             Edit("y - (w * x + b)", "(y - (w * x + b)) ** 2"),
         ),
+        Mistake(
+            "fixed_n",
+            "You divide by 3, which suits only the three points. Use `len(x)`.",
+            Edit("np.mean", "1 / 3 * np.sum"),
+        ),
+        Mistake(
+            "no_sum",
+            "You return a value for every point. Each derivative adds them up.",
+            Edit("np.mean", ""),
+            Edit("np.mean", "1 / len(x) * "),
+        ),
     ],
     hints=[
         "Work out the array of residuals first. Both derivatives use it.",
@@ -112,7 +128,7 @@ GRADIENT = Function(
     "between the two is the factor x.",
 )
 
-ITEMS = [
+ITEMS: Items = [
     HAND_GRADIENT,
     Value(
         name="step_by_hand",
@@ -231,7 +247,7 @@ ITEMS = [
         ],
         hints=[
             "Set w and b to 0. Then write a loop, `for _ in range(steps):`, that takes one step.",
-            "In the loop, get `dw, db = gradient(x, y, w, b)` and update both. Return after it.",
+            "One update is `w = w - learning_rate * dw`. Do the same for b. Return after the loop.",
         ],
         why="Each pass measures the gradient once, then moves both parameters. The name `_` is "
         "Python's custom for a loop counter that is not used.",
@@ -241,10 +257,10 @@ ITEMS = [
         ask="You run descent with a correct gradient, and the loss goes 15, 22, 31, 45. What "
         "should you try?",
         options=[
-            wrong("More steps", "Each step makes it worse, so more steps will not rescue it."),
-            right("A smaller η", "Each step overshoots and lands higher on the other side."),
-            wrong("A larger η", "It would overshoot by even more."),
-            wrong("A new start", "Too large a rate overshoots from almost any start."),
+            wrong("Take more steps", "Each step makes it worse, so more steps will not rescue it."),
+            right("Lower the rate", "Each step overshoots and lands higher on the other side."),
+            wrong("Add more points", "More points like these give a bowl that is just as steep."),
+            wrong("Start elsewhere", "Too large a rate overshoots from almost any start."),
         ],
     ),
     Function(
@@ -283,6 +299,11 @@ ITEMS = [
                 "x - x.mean() / x.std()",
             ),
             Mistake("sign", "Take the mean from x, not x from the mean.", "-right"),
+            Mistake(
+                "fixed_numbers",
+                "Those are the five houses' mean and spread. Work both out from x.",
+                "(x - 2000) / 340.6",
+            ),
         ],
         hints=[
             "There are two steps: take away the mean, then divide by the standard deviation.",
@@ -321,6 +342,7 @@ ITEMS = [
             b_feet = b_z - w_feet * size_mean
         """,
         defines="w_feet, b_feet",
+        also_right=["(w_feet, round(b_feet))"],
         decimals=2,
         mistakes=[
             Mistake(
@@ -401,7 +423,7 @@ ITEMS = [
     ),
     Value(
         name="stability_limit",
-        answer="limit = 2 / 2",
+        answer="limit = (1 + 1) / 2  # solves 1 - 2 * limit = -1",
         decimals=2,
         mistakes=[
             Mistake(
@@ -413,6 +435,11 @@ ITEMS = [
             Mistake("no_two", "The factor is 1 − 2η, not 1 − η.", "2"),
             Mistake("zero_rate", "At η = 0 nothing moves. Find where the factor is −1.", "0"),
             Mistake("factor_not_rate", "That is the factor. Which η gives it?", "-1"),
+            Mistake(
+                "three_points_limit",
+                "That limit was for the three points, which were not standardised. Use 1 − 2η.",
+                "0.18",
+            ),
         ],
         hints=[
             "The gap shrinks while the factor is between −1 and 1.",
@@ -423,23 +450,23 @@ ITEMS = [
     ),
     Choice(
         name="when_to_stop",
-        ask="Which of these are sound rules for ending a run of descent?",
+        ask="Four runs have just ended. Which one has reached the best line?",
         options=[
             wrong(
-                "Stop when the loss has reached zero.",
-                "Unless the points lie on one line, even the best line's loss is above zero.",
-            ),
-            right(
-                "Stop when both derivatives are close to zero.",
-                "That is what the bottom of the bowl looks like.",
+                "The loss is 3, and the derivatives are 0 and 40.",
+                "It is level for w, but still steep for b.",
             ),
             wrong(
-                "Stop when a derivative first changes its sign.",
-                "That shows an overshoot in one direction. The bottom can still be far away.",
+                "The loss is 8, and it fell very little in the last step.",
+                "A tiny rate does that anywhere on the bowl. Look at the gradient.",
+            ),
+            wrong(
+                "The loss is 5, and the derivatives are 20 and −20.",
+                "They do not cancel. Each must be zero by itself.",
             ),
             right(
-                "Give up, and say so, after a set number of steps.",
-                "A poor η may never arrive. A cap keeps the loop from running for ever.",
+                "The loss is 90, and the derivatives are both about 0.",
+                "Level means lowest. With noisy data, even the lowest loss can be large.",
             ),
         ],
     ),

@@ -1,4 +1,4 @@
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
 from course_utils.content._samples import HOUSES, LIBRARY, SALES, scatters, targets_and_predictions
 
@@ -12,6 +12,7 @@ COUNTY_LINE = Value(
         my_b = my_model.intercept_
     """,
     defines="my_w, my_b",
+    also_right=["(my_w, round(my_b))"],
     decimals=2,
     mistakes=[
         Mistake("order", "The two are swapped. The slope is in `coef_`.", "right[::-1]"),
@@ -41,7 +42,7 @@ COUNTY_LINE = Value(
     "houses or twenty thousand.",
 )
 
-ITEMS = [
+ITEMS: Items = [
     Value(
         name="mean_per_foot",
         given=HOUSES,
@@ -158,23 +159,23 @@ ITEMS = [
     ),
     Choice(
         name="formula_or_descent",
-        ask="In which case do you need gradient descent, or a method like it?",
+        ask="For which job would you choose gradient descent over `LinearRegression`?",
         options=[
             wrong(
-                "The data are very noisy.",
+                "A line through 500 very noisy points",
                 "Noise changes the best line, but the formula still finds it.",
             ),
             wrong(
-                "You want a more accurate line.",
-                "Both aim at the same line. Descent can only get close to the formula's answer.",
+                "A line that must be right to eight digits",
+                "Descent can only get close to what the formula gives at once.",
             ),
             wrong(
-                "The feature has very large values.",
+                "A line whose x values run into millions",
                 "That troubles descent. The centred formula is not bothered.",
             ),
             right(
-                "The model has no exact formula.",
-                "Descent needs only the gradient, which is why neural networks use it.",
+                "A line through more rows than memory holds",
+                "Descent can add up its gradient a piece of the data at a time.",
             ),
         ],
     ),

@@ -1,6 +1,6 @@
 import numpy as np
 
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
 
 STAR_FOR_AT = "`*` multiplies entry by entry and adds nothing up. A matrix product is `@`."
@@ -22,11 +22,16 @@ def tables(random: np.random.RandomState) -> list[tuple[np.ndarray, np.ndarray]]
     return samples
 
 
+def tables_with_bad_scales(random: np.random.RandomState) -> list[tuple[np.ndarray, np.ndarray]]:
+    X = random.uniform(1, 6, (20, 2))
+    return [*tables(random), (X * [0.001, 10_000], X @ [2, -3] + random.normal(5, 1, 20))]
+
+
 def tables_and_weights(random: np.random.RandomState) -> list[tuple[np.ndarray, np.ndarray, float]]:
     return [(X, np.array([3.0, -2, 0.5, 7])[: X.shape[1]], y[0]) for X, y in tables(random)]
 
 
-ITEMS = [
+ITEMS: Items = [
     Numeric(
         name="two_features",
         ask="A model is ŷ = 3x₁ − 2x₂ + 10. What does it predict for x₁ = 4 and x₂ = 5?",
@@ -40,23 +45,24 @@ ITEMS = [
     ),
     Choice(
         name="holding_fixed",
-        ask="With area in the model, the weight for bedrooms is negative. What does that say?",
+        ask="A model of used-car prices uses age and mileage. Its weight for age is −$400 a year. "
+        "Which two cars does it price $400 apart?",
         options=[
             wrong(
-                "Houses with more bedrooms tend to sell for less.",
-                "They tend to sell for more, because they tend to be larger.",
+                "A typical 3-year-old car and a typical 4-year-old car",
+                "The older one typically has more miles too, and those have their own weight.",
             ),
             wrong(
-                "Building an extra bedroom onto a house lowers its price.",
-                "An extension adds area too. And these sales compare houses; none was altered.",
+                "One car today, and that car after a year of driving",
+                "A year of driving changes the mileage as well.",
             ),
             right(
-                "At the same area, more bedrooms go with a lower price.",
-                "A weight compares houses that are alike in all the model's other features.",
+                "Cars aged 3 and 4 that have done the same mileage",
+                "A weight compares examples that are alike in the model's other features.",
             ),
             wrong(
-                "One of the two fits must have gone wrong somewhere.",
-                "Both are right. They answer different questions.",
+                "Any two cars whose ages differ by exactly one year",
+                "Their mileages could differ by any amount.",
             ),
         ],
     ),
@@ -119,6 +125,7 @@ ITEMS = [
                 "The shapes do not fit. Both sides of the equations start with the transpose.",
                 Edit("A.T", "A"),
                 Edit("A.T @ A", "A @ A.T"),
+                Edit("A.T @ A, A.T @ y", "A, y"),
             ),
             Mistake(
                 "wrong_end",
@@ -212,8 +219,22 @@ ITEMS = [
                 b = y.mean() - means @ w
                 return w, b
         """,
-        cases=tables,
+        cases=tables_with_bad_scales,
         mistakes=[
+            Mistake(
+                "not_standardised",
+                "This is right on easy data, but it loses a column that is tiny beside another. "
+                "Standardise before you solve.",
+                Edit(
+                    "(X - means) / spreads, y - y.mean())[0]",
+                    "X - means, y - y.mean(), 1e-6)[0] * spreads",
+                ),
+            ),
+            Mistake(
+                "whole_result",
+                "`lstsq` returns four things. The weights are the first: add `[0]`.",
+                Edit("[0]\n", "\n"),
+            ),
             Mistake(
                 "not_converted",
                 "Those weights are per standard deviation. Convert them back to X's own units.",
@@ -238,6 +259,7 @@ ITEMS = [
                 "whole_table_mean",
                 "Each column needs its own mean. Pass `axis=0`.",
                 Edit("X.mean(axis=0)", "np.full(X.shape[1], X.mean())"),
+                "X.mean() @ right[0]",
             ),
             Mistake("no_ones", NO_ONES, f"({THROUGH_ZERO}, 0)", Edit("(X - means)", "X")),
             Mistake("star_for_at", STAR_FOR_AT, Edit("@", "*")),
@@ -266,8 +288,8 @@ ITEMS = [
                 "Houses differ by hundreds of square feet, so 300 a square foot adds up.",
             ),
             wrong(
-                "The features should have been standardised beforehand.",
-                "That changes the weights' units. The predictions would be the same.",
+                "The fit has gone wrong, as weights should be similar.",
+                "Weights in different units have no reason to be similar.",
             ),
             right(
                 "Nothing about importance, since their units differ.",

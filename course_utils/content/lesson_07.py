@@ -1,6 +1,6 @@
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
-from course_utils.content._samples import SALES, reading, scatters
+from course_utils.content._samples import LIBRARY, SALES, reading, scatters
 
 BRAKING = """
 random = np.random.RandomState(3)
@@ -8,7 +8,14 @@ speed = random.uniform(20, 70, 80)
 distance = 0.05 * speed**2 + random.normal(0, 4, 80)
 """
 
-ITEMS = [
+CUSTOMERS = f"""{LIBRARY}import pandas as pd
+random = np.random.RandomState(8)
+shop = pd.DataFrame(dict(age=random.uniform(18, 75, 300), visits=random.uniform(1, 30, 300)))
+shop["pages"] = 5 * shop["visits"] + random.normal(0, 0.5, 300)
+spending = 900 - 0.8 * (shop["age"] - 45) ** 2 + 10 * shop["visits"] + random.normal(0, 60, 300)
+"""
+
+ITEMS: Items = [
     Choice(
         name="what_r_squared_hides",
         ask="A report gives a slope, an intercept and R² = 0.67, with no plot. What do you know "
@@ -66,6 +73,7 @@ ITEMS = [
             my_w, my_b = np.polyfit(speed**2, distance, 1)
             at_45 = my_w * 45**2 + my_b
         """,
+        also_right=["np.polyval(np.polyfit(speed, distance, 2), 45)"],
         decimals=1,
         mistakes=[
             Mistake(
@@ -110,8 +118,9 @@ ITEMS = [
     ),
     Value(
         name="back_from_logs",
-        given=SALES + 'log_w, log_b = np.polyfit(sales["sqft_living"], np.log(sales["price"]), 1)',
-        answer="log_model_price = np.exp(log_w * 1600 + log_b)",
+        given=SALES
+        + 'both_w, both_b = np.polyfit(*np.log([sales["sqft_living"], sales["price"]]), 1)',
+        answer="log_model_price = np.exp(both_w * np.log(1600) + both_b)",
         decimals=0,
         mistakes=[
             Mistake(
@@ -123,23 +132,24 @@ ITEMS = [
                 "wrong_base",
                 "`np.log` is not the base-10 log. It is undone by `np.exp`.",
                 "10 ** np.log(right)",
+                Edit("np.log", "np.log10"),
             ),
             Mistake(
                 "undone_in_pieces",
                 "Work out the whole prediction first, and only then undo the log.",
-                "np.exp(log_w * 1600) + np.exp(log_b)",
-                "np.exp(log_w) * 1600 + np.exp(log_b)",
-                "np.exp(log_w * 1600) + log_b",
+                "1600**both_w + np.exp(both_b)",
+                "1600**both_w + both_b",
             ),
             Mistake(
-                "feature_logged",
-                "Only the price was logged. The area goes in as it is.",
-                Edit("1600", "np.log(1600)"),
+                "feature_not_logged",
+                "This model's feature is the log of the area, so take the log of 1,600 too.",
+                "both_w * 1600 + both_b",
+                "np.inf",
             ),
         ],
         hints=[
-            "The line predicts the log of the price. Which function undoes a log?",
-            "Put `log_w * 1600 + log_b` inside `np.exp( )`.",
+            "Take the log on the way in, and undo it on the way out.",
+            "The line gives `both_w * np.log(1600) + both_b`. Put that inside `np.exp( )`.",
         ],
         why="The line works in logs, so `np.exp` comes last. The result is a middle price, with "
         "about half of such houses above it. The mean price is a little higher.",
@@ -272,7 +282,7 @@ ITEMS = [
     ),
     Choice(
         name="confounder",
-        ask="Fires attended by more firefighters cause more damage, and the slope is large. What "
+        ask="Fires attended by more firefighters have more damage, and the slope is large. What "
         "is the best reading?",
         options=[
             right(
@@ -295,8 +305,8 @@ ITEMS = [
     ),
     Choice(
         name="judge_the_customers",
-        ask="The shop wants to predict spending, and to learn what a visit is worth. What should "
-        "it do before using this model?",
+        ask="The shop wants good predictions, and a weight for visits that it can read. What "
+        "should it do before using this model?",
         options=[
             wrong(
                 "Remove the customers who have the largest residuals.",
@@ -315,6 +325,48 @@ ITEMS = [
                 "No amount of data makes a straight line bend.",
             ),
         ],
+    ),
+    Value(
+        name="mend_the_shop",
+        given=CUSTOMERS,
+        answer="""
+            mended = shop[["visits", "age"]].assign(age_squared=shop["age"] ** 2)
+            visit_weight = LinearRegression().fit(mended, spending).coef_[0]
+        """,
+        decimals=1,
+        also_right=[
+            Edit(
+                '["visits", "age"]].assign(age_squared=shop["age"]',
+                '["visits"]].assign(c=(shop["age"] - 45)',
+            )
+        ],
+        mistakes=[
+            Mistake(
+                "twins_kept",
+                "Visits and pages are both still in the table, so neither weight can be read.",
+                Edit('"age"]]', '"age", "pages"]]'),
+                "LinearRegression().fit(shop, spending).coef_[1]",
+            ),
+            Mistake(
+                "curve_not_mended",
+                "The twin has gone, but the model still cannot rise and then fall with age. "
+                "That takes both age and age squared.",
+                Edit(" ** 2", ""),
+                Edit(', "age"]]', "]]"),
+            ),
+            Mistake(
+                "other_weight",
+                "That weight belongs to another column. They come in the table's order.",
+                Edit("[0]", "[1]"),
+                Edit("[0]", "[2]"),
+            ),
+        ],
+        hints=[
+            "Each of the two plots calls for one change to the columns.",
+            'Start from `shop[["visits", "age"]]`, and assign a column of `shop["age"] ** 2`.',
+        ],
+        why="With the twin gone and the curve built in, the weight is close to the true $10, and "
+        "a line suits the job after all. The fault was in the columns.",
     ),
 ]
 

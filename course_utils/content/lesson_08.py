@@ -1,6 +1,6 @@
 import numpy as np
 
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
 from course_utils.content._samples import HOUSES, scatters
 
@@ -23,7 +23,7 @@ def intervals(random: np.random.RandomState) -> list[tuple[np.ndarray, ...]]:
     return samples
 
 
-ITEMS = [
+ITEMS: Items = [
     Function(
         name="held_out_rmse",
         answer="""
@@ -153,23 +153,24 @@ ITEMS = [
     ),
     Choice(
         name="meaning_of_95",
-        ask="What does the 95% in a 95% interval for the slope refer to?",
+        ask="Two hundred teams each draw their own sample, and each reports a 95% interval for "
+        "the same slope. What should you expect?",
         options=[
             wrong(
-                "The share of houses that lie inside the interval",
-                "The interval is about the slope. It holds no houses.",
+                "Each interval holds about 95% of that team's data points.",
+                "The interval is about the slope. It holds no data points.",
             ),
             right(
-                "The share of samples whose interval holds the true slope",
-                "It is the success rate of the method, as the explorer counts it.",
+                "About ten teams miss the truth, and cannot tell that they have.",
+                "The method fails one time in twenty, and a failed interval looks like any other.",
             ),
             wrong(
-                "The share of the spread in price that the line accounts for",
-                "That is the idea behind R².",
+                "Only the teams that made a slip in their work miss the truth.",
+                "An unlucky sample is enough, with no slip at all.",
             ),
             wrong(
-                "The share of new samples whose slope falls in this interval",
-                "This interval is itself off centre, so it usually catches fewer than that.",
+                "Each interval holds the slopes that 95% of the other teams found.",
+                "An interval is itself off centre, so it usually catches fewer than that.",
             ),
         ],
     ),

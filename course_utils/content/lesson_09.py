@@ -1,6 +1,6 @@
 import numpy as np
 
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
 from course_utils.content._samples import lines_on_scatters
 
@@ -12,7 +12,7 @@ def labels_and_probabilities(random: np.random.RandomState) -> list[tuple[np.nda
     return samples
 
 
-ITEMS = [
+ITEMS: Items = [
     Numeric(
         name="steps_per_run",
         ask="You have 6,000 rows and a batch size of 50. How many steps do 3 epochs take?",
@@ -181,23 +181,23 @@ ITEMS = [
     ),
     Choice(
         name="separable",
-        ask="What does it mean to say that data are linearly separable?",
+        ask="Which of these data sets is linearly separable?",
         options=[
             right(
-                "A straight boundary can put each class on its own side.",
-                "It is a statement about classes, and has no meaning for prices.",
+                "Passes at 6, 7 and 9 hours of study, and fails at 1, 2 and 4",
+                "A boundary at 5 hours puts each class on its own side.",
             ),
             wrong(
-                "A straight line can pass close to every one of the points.",
-                "That describes a good regression fit. This term belongs to classification.",
+                "Prices of 100, 200 and 300 at sizes of 1, 2 and 3",
+                "A line fits them exactly, but they are not classes. The term does not apply.",
             ),
             wrong(
-                "Each feature's effect can be separated from the others'.",
-                "That is the question of near-duplicate features, from lesson 06.",
+                "Ripe fruit at 4, 5 and 6 days, and unfit fruit at 1, 2, 8 and 9",
+                "The classes do not overlap, but it takes two boundaries to part them.",
             ),
             wrong(
-                "The rows can be split into a training set and a test set.",
-                "Any data can be split in that way.",
+                "Cats of 3, 4 and 7 kg, and dogs of 5, 9 and 20 kg",
+                "The heavy cat and the light dog overlap, so any boundary makes a mistake.",
             ),
         ],
     ),

@@ -1,6 +1,6 @@
 import numpy as np
 
-from course_utils.catalog import Lesson
+from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Milestone, Mistake, Value, right, wrong
 from course_utils.content._project import judge_model, judge_split
 from course_utils.content._samples import LIBRARY, SALES
@@ -21,7 +21,7 @@ def prices_and_guesses(random: np.random.RandomState) -> list[tuple[np.ndarray, 
     return samples
 
 
-ITEMS = [
+ITEMS: Items = [
     Value(
         name="suspect_row",
         given=SALES,
@@ -47,6 +47,14 @@ ITEMS = [
                 *(
                     f'sales.loc[sales["{column}"].idxmax(), "house"]'
                     for column in ("price", "sqft_living", "sqft_lot")
+                ),
+            ),
+            Mistake(
+                "zeros",
+                "That house's zero is probably a missing value. Look for one that is too large.",
+                *(
+                    f'sales.query("bedrooms == 0 or bathrooms == 0")["house"].iloc[{i}]'
+                    for i in range(16)
                 ),
             ),
         ],
@@ -110,7 +118,7 @@ ITEMS = [
         mistakes=[
             Mistake(
                 "fitted_on_test",
-                "A baseline has seen the test prices. Even the mean must come from `train` alone.",
+                "A baseline has seen the test prices. Learn the mean and the line from `train`.",
                 *(
                     Edit(old, old.replace("train", table))
                     for table in ("test", "sales")
@@ -179,7 +187,7 @@ ITEMS = [
         ],
         hints=[
             "Location is the largest thing that area leaves out. After that, try `grade`, `view` "
-            "and `waterfront`, and fit the log of the price.",
+            "and `waterfront`. If you fit the log of the price, take the log of the area too.",
             "Write one function that turns a table into features, with `pd.get_dummies` for the "
             "zip code. Use it on both tables, and `reindex` the second to match the first.",
         ],

@@ -19,7 +19,7 @@ def draw_houses(axes: Axes, title: str, sizes: tuple[int, int], prices: tuple[in
 def line_sliders(w: int, b: int) -> dict[str, Any]:
     return {
         "w": slider("Slope w ($ per sq ft)", w, 50, 250, 1),
-        "b": slider("Intercept b ($)", b, -100_000, 250_000, 1000),
+        "b": slider("Intercept b ($)", b, 0, 250_000, 1000),
     }
 
 

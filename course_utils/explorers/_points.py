@@ -23,7 +23,8 @@ def draw_points(axes: Axes, title: str) -> None:
 def draw_bowl(axes: Axes, title: str) -> None:
     w, b = np.meshgrid(np.linspace(-0.5, 3.5, 120), np.linspace(-2, 3, 120))
     rings = axes.contour(w, b, loss(w, b), [0.2, 1, 4, 10, 20], colors="dimgrey", linewidths=1)
-    axes.clabel(rings, rings.levels[1:], fmt="%g", fontsize=9)
+    # The labels sit on the far slope, out of the way of a descent from the lower left.
+    axes.clabel(rings, fmt="%g", fontsize=9, manual=[(1.3, 2), (1.7, 2.2), (2.2, 2.3), (2.8, 2.4)])
     axes.plot(*np.polyfit(X, Y, 1), "+", color="black", markersize=10)
     axes.set(title=title, xlabel="Slope w", ylabel="Intercept b", xlim=(-0.5, 3.5), ylim=(-2, 3))
     axes.grid(False)

@@ -83,7 +83,7 @@ class View:
         if self.scene.playable is None:
             return []
         counter = self.scene.controls[self.scene.playable]
-        play = widgets.Play(value=counter.value, min=counter.min, max=counter.max, interval=300)
+        play = widgets.Play(value=counter.value, min=counter.min, max=counter.max, interval=200)
         widgets.link((counter, "value"), (play, "value"))
         step = widgets.Button(description="One step")
         step.on_click(lambda _: setattr(counter, "value", counter.value + 1))

@@ -7,7 +7,7 @@ from course_utils.explorers._houses import equation
 from course_utils.explorers._points import ENDS, X, Y, draw_bowl, draw_points, loss
 from course_utils.explorers._view import Scene, slider
 
-STEPS = 60
+STEPS = 100
 # From (0, 0) the path happens to head straight for the bottom, and hides the slow valley floor.
 START = np.array([0, -1.5])
 
@@ -31,8 +31,8 @@ def build(figure: Figure) -> Scene:
     right.set(title="The loss", xlabel="Step", ylabel="Loss J (log scale)", yscale="log")
     right.set(xlim=(0, STEPS), ylim=(0.03, 1000))
     (line,) = left.plot([], [], color="C1")
-    (trail,) = middle.plot([], [], ".-", color="C1", linewidth=1)
-    (curve,) = right.plot([], [], ".-", color="C1", linewidth=1)
+    (trail,) = middle.plot([], [], ".-", color="C1", linewidth=1, markersize=4)
+    (curve,) = right.plot([], [], ".-", color="C1", linewidth=1, markersize=4)
 
     def update(rate: float, step: int) -> str:
         w, b = path(rate, step).T
@@ -47,14 +47,16 @@ def build(figure: Figure) -> Scene:
                 " This run is diverging: each step jumps across the valley and lands higher, "
                 "until the path leaves the picture. Lower the learning rate."
             )
+        elif step > 1 and (w[-1] - w[-2]) * (w[-2] - w[-3]) < 0:
+            report += " It is bouncing from one side of the valley to the other."
         return report
 
     return Scene(
         alt="Three panels show one run of descent: the line among the three points, its path "
         "across the contour map of the loss, and the loss at each step.",
         controls={
-            "rate": slider("Learning rate η", 0.04, 0.005, 0.25, 0.005, ".3f"),
-            "step": slider("Step", 3, 0, STEPS, 1),
+            "rate": slider("Learning rate η", 0.1, 0.005, 0.25, 0.005, ".3f"),
+            "step": slider("Step", 12, 0, STEPS, 1),
         },
         moving=[line, trail, curve],
         update=update,

@@ -9,8 +9,7 @@ from course_utils.explorers._view import Scene
 
 def build(figure: Figure) -> Scene:
     axes = figure.subplots()
-    draw_houses(axes, "Fit the line by eye", (0, 3000), (-100_000, 600_000))
-    axes.axhline(0, color="grey", linewidth=1)
+    draw_houses(axes, "Fit the line by eye", (0, 2700), (0, 520_000))
     (line,) = axes.plot([], [], color="C1", label="Your line")
     (house,) = axes.plot([], [], "D", color="C2", label="Its price at 1,600 sq ft")
     axes.legend(loc="upper left")

@@ -1,5 +1,7 @@
 """Lesson 08: repeated samples of simulated houses, each with its 95% interval for the slope."""
 
+from functools import cache
+
 import ipywidgets as widgets
 import numpy as np
 from matplotlib.figure import Figure
@@ -8,7 +10,7 @@ from scipy import stats
 from course_utils.explorers._houses import PRICE, SIZE, sticks
 from course_utils.explorers._view import Scene, slider
 
-SAMPLES = 100
+SAMPLES, LONG_RUN = 100, 20_000
 TRUE_SLOPE = np.polyfit(SIZE, PRICE, 1)[0]
 
 
@@ -22,6 +24,12 @@ def slope_intervals(houses: int, samples: int = SAMPLES) -> tuple[np.ndarray, np
     noise_squared = ((dy - slope[:, None] * dx) ** 2).sum(axis=1) / (houses - 2)
     margin = stats.t.ppf(0.975, houses - 2) * np.sqrt(noise_squared / (dx**2).sum(axis=1))
     return slope - margin, slope + margin
+
+
+@cache
+def long_run_coverage(houses: int) -> float:
+    low, high = slope_intervals(houses, LONG_RUN)
+    return float(np.mean((low < TRUE_SLOPE) & (high > TRUE_SLOPE)))
 
 
 def build(figure: Figure) -> Scene:
@@ -41,11 +49,12 @@ def build(figure: Figure) -> Scene:
             artist.set_data(*sticks(number[rows], low[rows], high[rows]))
         return (
             f"{holds.sum()} of {drawn} intervals hold the true slope. "
-            f"Their mean width is ${np.mean(high - low):.1f} per sq ft."
+            f"Over {LONG_RUN:,} samples, {long_run_coverage(houses):.0%} do. "
+            f"The mean width is ${np.mean(high - low):.1f} per sq ft."
         )
 
     sizes = widgets.SelectionSlider(
-        options=[10, 20, 50, 100, 300], value=20, description="Houses in a sample"
+        options=[10, 20, 50, 100], value=20, description="Houses in a sample"
     )
     return Scene(
         alt="A row of upright intervals, one for each sample. Nearly all cross the dashed line "

@@ -25,7 +25,8 @@ def build(figure: Figure) -> Scene:
         if abs(w) < 1e-9:
             return "With w = 0, the output does not depend on x."
         event = "bends" if activation == "ReLU" else "passes 0.5"
-        return f"The output {event} where the line is zero, at x = {-b / w:z.2f}.".replace("-", "−")
+        place = f"x = {-b / w:z.2f}".replace("-", "−") + ", outside the picture" * (abs(b / w) > 5)
+        return f"The output {event} where the line is zero, at {place}."
 
     choice = widgets.Dropdown(
         options=["None", "ReLU", "Sigmoid"], value="ReLU", description="Activation"
@@ -36,7 +37,7 @@ def build(figure: Figure) -> Scene:
         controls={
             "activation": choice,
             "w": slider("Weight w", 1, -4, 4, 0.25, ".2f"),
-            "b": slider("Intercept b", -1, -4, 4, 0.25, ".2f"),
+            "b": slider("Intercept b", -1, -2, 2, 0.25, ".2f"),
         },
         moving=[line, output],
         update=update,

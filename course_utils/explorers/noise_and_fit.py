@@ -6,9 +6,11 @@ from matplotlib.figure import Figure
 from course_utils.explorers._houses import PRICE, SIZE
 from course_utils.explorers._view import Scene, slider
 
+SEED = 1  # a typical sample: its slope misses the truth by about one standard error
+
 
 def build(figure: Figure) -> Scene:
-    random = np.random.RandomState(5)
+    random = np.random.RandomState(SEED)
     size, luck = random.uniform(500, 4000, 300), random.normal(size=300)
     true_price = np.polyval(np.polyfit(SIZE, PRICE, 1), size)
     ends = np.array([400, 4100])

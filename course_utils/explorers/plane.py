@@ -71,7 +71,7 @@ def build(figure: Figure) -> Scene:
         "steeply with area, and falls gently with the number of bedrooms.",
         controls={
             "turn": slider("Turn (degrees)", 80, 0, 180, 5),
-            "tilt": slider("Look down (degrees)", 10, 0, 30, 5),
+            "tilt": slider("Look down (degrees)", 10, 0, 20, 5),
         },
         moving=[posts, dots, sheet, *names],
         update=update,

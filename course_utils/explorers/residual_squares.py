@@ -31,8 +31,8 @@ def build(figure: Figure) -> Scene:
     return Scene(
         alt="Three points and a line. A shaded square stands on the residual of each point.",
         controls={
-            "w": slider("Slope w", 0.4, 0, 2.5, 0.05, ".2f"),
-            "b": slider("Intercept b", 2.4, -1, 4, 0.05, ".2f"),
+            "w": slider("Slope w", 0.6, 0, 2.5, 0.05, ".2f"),
+            "b": slider("Intercept b", 2.3, -1, 4, 0.05, ".2f"),
         },
         moving=[*squares, line],
         update=update,

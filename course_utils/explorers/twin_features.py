@@ -35,14 +35,17 @@ def build(figure: Figure) -> Scene:
         sample, parameters = fits(disagreement)
         features.set_data(*sample.T)
         weights.set_data(*parameters[:, :2].T)
-        first, predicted = parameters[:, 0], parameters @ [1600, 1600, 1]
+        first = parameters[:, 0]
+        usual, odd = (np.ptp(parameters @ [1600, second, 1]) for second in (1600, 2000))
         return (
-            f"The first weight runs from {first.min():.0f} to {first.max():.0f}. The price of a "
-            f"1,600 sq ft house runs from ${predicted.min():,.0f} to ${predicted.max():,.0f}."
+            f"Across the samples, the first weight runs from {first.min():.0f} to "
+            f"{first.max():.0f}. For a house measured as 1,600 and 1,600, the predictions span "
+            f"${round(usual, -3):,.0f}. For an odd one, measured as 1,600 and 2,000, they span "
+            f"${round(odd, -3):,.0f}."
         ).replace("-", "−")
 
     control = widgets.SelectionSlider(
-        options=[400, 200, 100, 50, 30, 20, 15], value=100, description="They differ by (sq ft)"
+        options=[400, 200, 100, 50, 30, 20], value=100, description="They differ by (sq ft)"
     )
     return Scene(
         alt="On the left, two features that rise together. On the right, the fitted weights from "

@@ -15,6 +15,7 @@ from course_utils.tools import CourseError, notebook_files
 from course_utils.tools.grading.handout import build_homework
 from course_utils.tools.grading.homework_files import BUNDLED, bundled_names, load_folder
 from course_utils.tools.lesson_source import build_lesson
+from course_utils.tools.teaching_guide import update_plans
 
 NOTEBOOKS = COURSE_ROOT / "notebooks"
 
@@ -26,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     build(NOTEBOOKS, arguments.names, check=arguments.check)
+    update_plans(check=arguments.check)
 
 
 def build(notebooks: Path, names: list[str], check: bool) -> None:

@@ -18,11 +18,12 @@ QUOTED_NUMBER = re.compile(r"<<(.+?)>>")
 CLAIM = re.compile(r"\n*<!-- assert (.+?) -->")
 MATHS = re.compile(r"\$\$.+?\$\$|(?<!\\)\$.+?(?<!\\)\$", re.DOTALL)
 
+# No space after the #: left behind, it would be an IndentationError.
 HELP = """\
 # Stuck? Remove the # from one line below, then run this cell.
-# hint("{name}")
-# hint("{name}", 2)
-# solution("{name}")"""
+#hint("{name}")
+#hint("{name}", 2)
+#solution("{name}")"""
 SOLVED_PREAMBLE = f"""\
 # This is the solved copy. Running it leaves your progress alone.
 %env {OFF_SWITCH}=off"""
@@ -53,6 +54,8 @@ def build_lesson(path: Path) -> tuple[NotebookNode, NotebookNode]:
         if cell.cell_type == "markdown":
             prose = _fill_in(cell.source, probe) if probe else cell.source
             cell.source = solved_cell.source = protect_dollars(prose)
+        if not cell.source:  # it held only claims
+            continue
         tags = cell.metadata.get("tags", [])
         if "solved-only" not in tags:
             learner_cells.append(cell)

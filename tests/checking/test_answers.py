@@ -132,6 +132,7 @@ WRONG = [
     ("fit_plane", "f = lambda X, y: (np.linalg.solve(X.T @ X, X.T @ y), 0.0)", "no_ones"),
     ("fit_plane", PLANE.replace("@", "*"), "star_for_at"),
     ("normal_equations", PLANE.replace("@", "*"), "star_for_at"),
+    ("fit_plane", LIBRARY.replace("[:, None]", ""), "not_standardised"),
     ("library_line", LIBRARY.replace("[:, None]", ""), "one_dimensional_x"),
     ("library_line", LIBRARY.replace("[:, None]", "[None, :]"), "one_row"),
 ]
@@ -160,6 +161,10 @@ def test_mistakes_are_named(name, source, mistake):
         ("house_sum_xx", 10_000**2, "square_of_sum"),
         ("house_sum_xx", (20, 580, 000), "wrong_shape"),
         ("house_sum_xx", 20_580_001, None),
+        ("three_mse", 1.66, "nearly"),
+        ("gradient_by_hand", (-3.35, -1.34), "nearly"),
+        ("county_line", (281, -43_581), "rounded_too_far"),
+        ("taxi_fare", 3.04 * 5 + 1.846, "swapped"),
         ("house_intercept", 77_200, "rounded_too_early"),
         ("house_intercept", -58_540_138, "sum_y_for_sum_x"),
         ("taxi_slope", 1.85, "rounded_too_far"),
@@ -179,6 +184,7 @@ def test_pencil_work_rounded_as_the_lesson_asks_is_correct_at_every_step():
     assert check("taxi_fare", round(1.846 * 5 + 3.04, 2))
     assert check("gradient_by_hand", (-3.33, -1.33))
     assert check("step_by_hand", (1.33, 1.13))
+    assert check("convert_back", (153.45, 77_103))
 
 
 def test_a_slip_carried_forward_is_blamed_on_the_earlier_step():
@@ -217,6 +223,12 @@ def test_an_error_shows_the_learners_line_and_none_of_ours():
     message = check("mse", mse).message
     assert "return np.concatenate(y, y_pred)" in message
     assert "course_utils" not in message
+
+
+def test_commas_are_blamed_only_when_they_split_a_number():
+    assert "without commas" in check("house_sum_xx", (20, 580, 000)).message
+    assert "without commas" not in check("column_bug", (5, 5)).message
+    assert "without commas" not in check("without_the_outlier", (0.345, 4.0)).message
 
 
 def test_a_half_filled_stub_is_not_attempted():

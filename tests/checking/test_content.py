@@ -20,13 +20,10 @@ CHOICES = [question for question in QUESTIONS if isinstance(question, Choice)]
 STILL_RIGHT = {
     # Centred x adds up to zero, so a constant added to y drops out, and the other way round.
     "fit_line": {
-        "dy = y + np.mean(y)",
-        "dy = y - np.median(y)",
-        "dy = y - np.sum(y)",
-        "dy = y - np.mean(x)",
-        "dy = y - np.mean(dx)",
-        "w = np.sum(dx * y) / np.sum(dx ** 2)",
-        "w = np.sum(x * dy) / np.sum(dx ** 2)",
+        *(f"y_centred = y {shift}" for shift in ("+ np.mean(y)", "- np.median(y)", "- np.sum(y)")),
+        *(f"y_centred = y - np.mean({name})" for name in ("x", "x_centred")),
+        "w = np.sum(x_centred * y) / np.sum(x_centred ** 2)",
+        "w = np.sum(x * y_centred) / np.sum(x_centred ** 2)",
     },
     "library_line": {
         "return (model.coef_[-1], model.intercept_)",

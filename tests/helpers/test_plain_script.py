@@ -34,9 +34,11 @@ def test_hints_solutions_and_quizzes_print_as_text(capsys):
     assert "is right" not in printed
 
 
-def test_a_hint_past_the_last_points_to_the_solution():
-    with pytest.raises(ValueError, match=r'solution\("mse"\)'):
-        hint("mse", 3)
+def test_a_hint_past_the_last_points_to_the_solution_which_gives_the_number(capsys):
+    hint("taxi_slope", 3)
+    assert 'solution("taxi_slope")' in capsys.readouterr().out
+    solution("taxi_slope")
+    assert "# gives 1.846" in capsys.readouterr().out
 
 
 def test_a_missing_data_file_lists_those_that_exist():

@@ -72,7 +72,7 @@ def test_step_and_play_move_the_counter(name):
         ("loss_bowl", {"w": 0, "b": 0}, "loss of 15.000"),
         ("fit_by_eye", {"w": 150, "b": 80_000}, "320,000"),
         ("noise_and_fit", {"noise": 0}, "R² = 1.00"),
-        ("neuron", {"w": 2, "b": -3}, "x = 1.50"),
+        ("neuron", {"w": 4, "b": -2}, "x = 0.50"),
         ("neuron", {"w": 0}, "does not depend on x"),
     ],
 )

@@ -14,6 +14,7 @@ from tests.support.course import (
     code_cells,
     every_lesson,
     learner_notebook,
+    run_here,
     solved_notebook,
 )
 
@@ -47,6 +48,14 @@ def test_untouched_notebook_runs_with_every_check_not_attempted(number):
         assert text_of(cell).startswith("✓ Correct."), cell.source
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+
+
+@every_lesson
+def test_help_works_when_only_the_hash_is_removed_and_progress_is_at_hand(number):
+    first, *others = (cell.source for cell in code_cells(learner_notebook(number)))
+    helps = [source.partition("\n")[2] for source in others if source.startswith("# Stuck")]
+    run = run_here([first, "progress", *("pass\n" + text.replace("#", "") for text in helps)])
+    assert run.printed.count("Hint 2 of") == len(LESSONS[number].exercises)
 
 
 @every_lesson

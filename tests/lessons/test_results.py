@@ -25,7 +25,7 @@ PRINTED = {
         "w = 1.5000, b = 0.6667", "Three points  limit 0.1803",
         "limit 2.43e-07   condition number 1.46e+08", "Standardised  limit 1 ",
     ],
-    "05": ["w = 153.767664", "b = 79,758.31", "280.624 × area - 43,580.743", "= 0.4929"],
+    "05": ["w = 153.767664", "b = 79,758.31", "280.624 × area - 43,580.743", "= 0.4929", " 0.9672"],
     "06": ["+121,716 dollars per bedroom", "-57,067 dollars per bedroom", "True\n"],
     "07": [*(f"{n:3}  w = 0.500   b = 3.00" for n in ("I", "II", "III", "IV")), "-0.085 mm"],
     "08": ["formula 1.94, bootstrap 5.5", "One 1,600 sq ft house: -"],
@@ -48,7 +48,7 @@ def test_five_houses_and_three_points():
     y_pred = v["w"] * v["size"] + v["b"]
     assert lesson("05")["r_squared"](v["price"], y_pred) == approx(0.9672, abs=5e-5)
     v = lesson("03")
-    assert (sum(v["dx"] * v["dy"]), sum(v["dx"] ** 2)) == approx((3, 2))
+    assert (v["x_centred"] @ v["y_centred"], sum(v["x_centred"] ** 2)) == approx((3, 2))
     points = v["points_x"], v["points_y"]
     assert v["fit_line"](*points) == approx(lesson("05")["library_line"](*points))
     assert np.polyval(v["fit_line"](*points), 4) == approx(6.67, abs=0.005)
@@ -168,8 +168,8 @@ def test_the_explorers_robust_line_is_the_librarys(point):
 
 
 def test_twin_features_swing_the_weights_and_not_the_prediction():
-    apart, alike = fits(400)[1], fits(15)[1]
-    assert alike[:, 0].std() > 20 * apart[:, 0].std()
+    apart, alike = fits(400)[1], fits(20)[1]
+    assert alike[:, 0].std() > 15 * apart[:, 0].std()
     assert (alike @ [1600, 1600, 1]).std() == approx((apart @ [1600, 1600, 1]).std(), rel=0.05)
 
 
