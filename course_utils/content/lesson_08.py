@@ -14,7 +14,7 @@ def splits(random: np.random.RandomState) -> list[tuple[np.ndarray, ...]]:
 
 def intervals(random: np.random.RandomState) -> list[tuple[np.ndarray, ...]]:
     """Values below, inside and above their intervals, and none on an end."""
-    samples = [
+    samples: list[tuple[np.ndarray, ...]] = [
         (np.array([1.0, 5, 6, 7, 20]), np.array([2.0, 3, 4, 1, 8]), np.array([4.0, 9, 7, 8, 9]))
     ]
     for n in (9, 24, 60):
