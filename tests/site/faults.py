@@ -72,8 +72,14 @@ def raw_latex(page):
 def serious_axe_findings(page):
     from axe_playwright_python.sync_playwright import Axe
 
-    # Preloading fetches the style sheets again, which file:// forbids.
-    report = Axe().run(page, options={"resultTypes": ["violations"], "preload": 0}).response
+    # Two savings of time: glyph outlines are aria-hidden, and "region" is never serious.
+    page.evaluate("document.querySelectorAll('mjx-container > svg > *').forEach(e => e.remove())")
+    options = {
+        "resultTypes": ["violations"],
+        "rules": {"region": {"enabled": False}},
+        "preload": False,  # it would fetch the style sheets again, which file:// forbids
+    }
+    report = Axe().run(page, options=options).response
     return [
         f"{violation['id']}: {node['html'][:150]}"
         for violation in report["violations"]
