@@ -38,7 +38,7 @@ def build(figure: Figure) -> Scene:
 
     figure.set_size_inches(7.5, 4.6)
     axes = figure.subplots(subplot_kw={"xticks": [], "yticks": [], "frame_on": False})
-    axes.set(title="Price from area and bedrooms", xlim=(-1.2, 1.2), ylim=(-0.8, 0.7))
+    axes.set(title="Price from area and bedrooms", xlim=(-1.35, 1.35), ylim=(-0.75, 0.6))
     (posts,) = axes.plot([], [], color="grey", linewidth=1, label="Floor, at a price of $0")
     (dots,) = axes.plot([], [], ".", alpha=0.6, label="One sale in 100")
     (sheet,) = axes.plot([], [], color="C1", linewidth=1.2, label="Fitted plane")
@@ -60,7 +60,7 @@ def build(figure: Figure) -> Scene:
         for artist, points in ((posts, frame), (dots, houses), (sheet, mesh)):
             artist.set_data(*on_screen(points).T)
         for name, (x, y) in zip(names, on_screen(corners), strict=True):
-            name.set(x=x + np.copysign(0.03, x), y=y, ha="left" if x > 0 else "right", size=10)
+            name.set(x=x + np.copysign(0.03, x), y=y, ha="left" if x > 0 else "right", size=12)
         return (
             "At a turn of 0°, area runs from left to right. At 90°, bedrooms do. "
             "Each line of the mesh holds one of the two features fixed."
