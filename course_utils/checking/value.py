@@ -40,8 +40,11 @@ class Value(Exercise):
         evidence = f"yours = {brief(got)}"
         if problem := shape_problem(got, expected):
             advice = f"Expected {problem}."
-            if np.isscalar(expected) and _is_split_by_commas(got, expected):
-                advice += " Type a number without commas: 1500, not 1,500."
+            if np.isscalar(expected) and _is_split_by_commas(got):
+                advice = (
+                    "Python splits a number at a comma. Type it without commas, and with a point "
+                    "for decimals: 1500.25."
+                )
             return incorrect("wrong_shape", advice, evidence)
         return incorrect(None, self._which_part(got, expected), evidence)
 
@@ -118,12 +121,12 @@ def _is_rounding_of(got: Any, expected: Any) -> bool:
     return any(same(got, _rounded(expected, places), 1e-11) for places in range(-4, 13))
 
 
-def _is_split_by_commas(got: Any, expected: Any) -> bool:
-    """Python reads 20,580,000 as three numbers."""
+def _is_split_by_commas(got: Any) -> bool:
+    """Python reads 20,580,000 as three numbers, and 16,34 as two."""
     groups = numbers(got)
-    if isinstance(expected, str) or groups is None or groups.ndim != 1:
+    if groups is None or groups.ndim != 1 or not 2 <= len(groups) <= 4:
         return False
-    return len(groups) == f"{expected:,.0f}".count(",") + 1 and bool(all(abs(groups) < 1000))
+    return bool(np.all(groups[:-1] % 1 == 0) and np.all(np.abs(groups[1:]) < 1000))
 
 
 def _shaped_like(got: Any, model: Any) -> Any:

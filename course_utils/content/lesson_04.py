@@ -450,7 +450,7 @@ ITEMS: Items = [
     ),
     Choice(
         name="when_to_stop",
-        ask="Four runs have just ended. Which one has reached the best line?",
+        ask="Four runs, on four data sets, have just ended. Which has reached its best line?",
         options=[
             wrong(
                 "The loss is 3, and the derivatives are 0 and 40.",

@@ -66,6 +66,28 @@ ITEMS: Items = [
             ),
         ],
     ),
+    Choice(
+        name="comparing_weights",
+        ask="A model's weight for area is 300 and its weight for bathrooms is 7,000. What follows?",
+        options=[
+            wrong(
+                "Bathrooms matter about 23 times as much as area does.",
+                "Measure area in thousands of square feet, and its weight becomes 300,000.",
+            ),
+            wrong(
+                "Area could be left out with little change to the fit.",
+                "Houses differ by hundreds of square feet, so 300 a square foot adds up.",
+            ),
+            wrong(
+                "The fit has gone wrong, as weights should be similar.",
+                "Weights in different units have no reason to be similar.",
+            ),
+            right(
+                "Nothing about importance, since their units differ.",
+                "One is per square foot and one is per bathroom. Compare realistic changes.",
+            ),
+        ],
+    ),
     Function(
         name="predict_many",
         answer="""
@@ -274,28 +296,6 @@ ITEMS: Items = [
         why="Centring removes the need for a column of ones, and scaling puts the columns on an "
         "equal footing. The line with `np.ptp` (largest minus smallest) is an extra: it gives a "
         "constant column a weight of 0.",
-    ),
-    Choice(
-        name="comparing_weights",
-        ask="A model's weight for area is 300 and its weight for bathrooms is 7,000. What follows?",
-        options=[
-            wrong(
-                "Bathrooms matter about 23 times as much as area does.",
-                "Measure area in thousands of square feet, and its weight becomes 300,000.",
-            ),
-            wrong(
-                "Area could be left out with little change to the fit.",
-                "Houses differ by hundreds of square feet, so 300 a square foot adds up.",
-            ),
-            wrong(
-                "The fit has gone wrong, as weights should be similar.",
-                "Weights in different units have no reason to be similar.",
-            ),
-            right(
-                "Nothing about importance, since their units differ.",
-                "One is per square foot and one is per bathroom. Compare realistic changes.",
-            ),
-        ],
     ),
 ]
 

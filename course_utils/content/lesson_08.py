@@ -88,11 +88,11 @@ ITEMS: Items = [
             ),
             wrong(
                 "Scaling the test rows with the training rows' mean",
-                "That is the right way. Nothing flows from the test rows into the model.",
+                "This does not leak. Nothing flows from the test rows into the model.",
             ),
             wrong(
                 "Choosing the degree by cross-validation on the training rows",
-                "That is the right way. The test rows play no part in the choice.",
+                "This does not leak. The test rows play no part in the choice.",
             ),
             right(
                 "Having two sales of one house, one on each side of the split",
@@ -148,7 +148,9 @@ ITEMS: Items = [
             "Fit the line and find its residuals. Work out the noise, then the standard error.",
             "The noise is `np.sqrt(np.sum(residuals**2) / (len(x) - 2))`.",
         ],
-        why="More noise makes the slope less certain. More points, or points spread further along "
+        why="On the simulated houses it comes out a little above the simulation's spread, because "
+        "this sample happens to be a little noisier than most. "
+        "More noise makes the slope less certain. More points, or points spread further along "
         "x, make it more certain.",
     ),
     Choice(
@@ -272,7 +274,7 @@ ITEMS: Items = [
     ),
     Choice(
         name="right_on_average",
-        ask="The dollar intervals hold about 96% of all King County sales. Why is that not enough?",
+        ask="The dollar intervals hold about 96% of the held-out sales. Why is that not enough?",
         options=[
             right(
                 "They are too wide for small houses and too narrow for huge ones.",
@@ -284,7 +286,7 @@ ITEMS: Items = [
             ),
             wrong(
                 "There are too few sales to measure the coverage well enough.",
-                "Twenty thousand sales measure it to a fraction of a percent.",
+                "Ten thousand sales measure it to a fraction of a percent.",
             ),
             wrong(
                 "An interval is useless unless its coverage is exactly 95%.",

@@ -68,8 +68,9 @@ class View:
         values = {name: control.value for name, control in self.scene.controls.items()}
         caption = self.scene.update(**values)
         self.canvas.restore_region(self._background)
-        for artist in self.scene.moving:
-            self.figure.draw_artist(artist)
+        with matplotlib.rc_context(course_style()):  # "C1" is looked up as it is drawn
+            for artist in self.scene.moving:
+                self.figure.draw_artist(artist)
         buffer = io.BytesIO()
         pixels = Image.frombuffer("RGBA", self.canvas.get_width_height(), self.canvas.buffer_rgba())
         pixels.convert("RGB").save(buffer, "png", compress_level=1)

@@ -9,7 +9,7 @@ from course_utils.explorers._view import Scene, slider
 DEGREES = range(1, 16)
 
 
-def plots() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def fields() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     random = np.random.RandomState(4)
 
     def crop(x: np.ndarray) -> np.ndarray:
@@ -22,7 +22,7 @@ def plots() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
 
 
 def build(figure: Figure) -> Scene:
-    x_train, y_train, x_test, y_test = plots()
+    x_train, y_train, x_test, y_test = fields()
     curves = [Polynomial.fit(x_train, y_train, degree) for degree in DEGREES]
     train, test = (
         [np.sqrt(np.mean((y - curve(x)) ** 2)) for curve in curves]

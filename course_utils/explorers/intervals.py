@@ -50,7 +50,7 @@ def build(figure: Figure) -> Scene:
         return (
             f"{holds.sum()} of {drawn} intervals hold the true slope. "
             f"Over {LONG_RUN:,} samples, {long_run_coverage(houses):.0%} do. "
-            f"The mean width is ${np.mean(high - low):.1f} per sq ft."
+            f"With {houses} houses, the mean width is ${np.mean(high - low):.1f} per sq ft."
         )
 
     sizes = widgets.SelectionSlider(

@@ -19,6 +19,18 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        _dispatch(words)
+    except (CourseError, OSError) as error:
+        print(f"course {words[0]}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nStopped.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _dispatch(words: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="course", description="The linear regression course.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, (module_name, summary) in COMMANDS.items():
@@ -27,11 +39,4 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = importlib.import_module(f"course_utils.tools.{module_name}")
             module.add_arguments(command)
     arguments = parser.parse_args(words)
-    try:
-        module.run(arguments)
-    except (CourseError, OSError) as error:
-        print(f"course {words[0]}: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    return 0
+    module.run(arguments)

@@ -227,7 +227,7 @@ def test_an_error_shows_the_learners_line_and_none_of_ours():
 
 def test_commas_are_blamed_only_when_they_split_a_number():
     assert "without commas" in check("house_sum_xx", (20, 580, 000)).message
-    assert "without commas" not in check("column_bug", (5, 5)).message
+    assert "a point for decimals" in check("three_mse", (1, 67)).message
     assert "without commas" not in check("without_the_outlier", (0.345, 4.0)).message
 
 

@@ -5,11 +5,11 @@ import io
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
 from course_utils.catalog import find_question
 from course_utils.checking import Choice, Numeric
-from course_utils.display import as_html
+from course_utils.display import ORANGE, as_html
 from course_utils.explorers import explorer_names, open_explorer
 from course_utils.quizzes.form import QuizForm
 from tests.support.course import QUESTIONS, each
@@ -81,6 +81,13 @@ def test_captions_report_what_is_shown(name, values, words):
     for control, value in values.items():
         view.scene.controls[control].value = value
     assert words in view.caption.value
+
+
+def test_an_explorer_has_the_course_colours_whatever_the_notebooks_style():
+    picture = Image.open(io.BytesIO(open_explorer("price_per_foot").png))
+    colours = {colour for _, colour in picture.getcolors(10**6)}
+    assert ImageColor.getrgb(ORANGE) in colours
+    assert ImageColor.getrgb("#ff7f0e") not in colours
 
 
 def test_an_unknown_explorer_gets_the_nearest_name():

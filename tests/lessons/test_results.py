@@ -152,7 +152,7 @@ def test_one_pair_of_species_is_separated_and_the_other_is_not():
 
 def test_the_overfitting_demonstration_has_full_rank_and_shares_the_explorers_data():
     v = lesson("08")
-    for ours, name in zip(degree.plots(), ("x_train", "y_train", "x_test", "y_test"), strict=True):
+    for ours, name in zip(degree.fields(), ("x_train", "y_train", "x_test", "y_test"), strict=True):
         assert ours == approx(v[name])
     for power in degree.DEGREES:
         _, (_, rank, _, _) = Polynomial.fit(v["x_train"], v["y_train"], power, full=True)

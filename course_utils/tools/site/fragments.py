@@ -30,8 +30,8 @@ def code(source: str) -> str:
     return f'<div class="highlight course-code" style="{width}"><pre>{spans}</pre></div>'
 
 
-def output(printed: str) -> str:
-    return scrollable(printed, "output") if printed else ""
+def output(printed: str, kind: str = "output") -> str:
+    return scrollable(printed, kind) if printed else ""
 
 
 def image(picture: Picture, root: str = "") -> str:

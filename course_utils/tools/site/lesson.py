@@ -45,6 +45,7 @@ class Code:
     source: str
     printed: str  # HTML
     pictures: list[Picture]
+    is_folded: bool = False  # its source would give an answer away
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,9 @@ def _blocks(cell: NotebookNode, stubs: dict[str | None, str]) -> Iterator[Block]
         drawn = [output for output in cell.outputs if "image/png" in output.get("data", {})]
         pictures = [_picture(output) for output in drawn]
         printed = "".join(_printed(output) for output in cell.outputs if output not in drawn)
-        yield Explorer(call[2], pictures[0]) if call else Code(cell.source, printed, pictures)
+        is_folded = cell.metadata.get("jupyter", {}).get("source_hidden", False)
+        code = Code(cell.source, printed, pictures, is_folded)
+        yield Explorer(call[2], pictures[0]) if call else code
 
 
 def _picture(output: NotebookNode) -> Picture:

@@ -30,7 +30,12 @@ def outline(lesson: BuiltLesson) -> list[Section]:
         if isinstance(block, Prose) and block.is_heading:
             sections.append((block, []))
         elif isinstance(block, Code):
-            _append(sections[-1][1], replace(block, source=PLAIN_PRINT.sub("", block.source)))
+            if block.is_folded and _is_setup(block):
+                continue
+            lead = sections[-1][1][-1:]
+            is_discussed = any(isinstance(one, Prose) and "`print`" in one.source for one in lead)
+            source = block.source if is_discussed else PLAIN_PRINT.sub("", block.source)
+            _append(sections[-1][1], replace(block, source=source))
         else:
             _append(sections[-1][1], block)
     return sections

@@ -44,7 +44,9 @@ def _html(block: Block | Worked) -> str:
             return block.html
         case Code():
             figures = "".join(_figure(picture) for picture in block.pictures)
-            return fragments.code(block.source) + fragments.output(block.printed) + figures
+            code = fragments.code(block.source)
+            code = _folded("Show the code", code) if block.is_folded else code
+            return code + fragments.output(block.printed) + figures
         case Explorer():
             note = "<p><b>Explorer.</b> This is a picture. Its controls are in the notebook.</p>"
             return _box("explorer", note + _figure(block.picture))

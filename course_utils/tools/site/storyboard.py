@@ -113,7 +113,8 @@ class Board:
             self._show("code", lead + code)
             self._show("output", printed)
         else:
-            self._show("code", lead + code + printed)
+            # reveal.js holds a fragment back for one key, so the room can predict the output.
+            self._show("code", lead + code + fragments.output(block.printed, "output fragment"))
         is_brief = len(block.source.splitlines()) <= 2 or count_lines(block) <= MOST_LINES / 2
         self._remember("code", code + printed if is_brief else printed)
         self.is_fresh = not printed

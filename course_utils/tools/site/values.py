@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from course_utils.checking import Value
 from course_utils.checking.exercise import Exercise
 
 MOST_NUMBERS = 6
+DIGITS = 5
 
 
 def results(exercise: Exercise) -> list[str]:
@@ -27,14 +29,24 @@ def given(exercise: Exercise) -> list[str]:
     names = [node for node in nodes if isinstance(node, ast.Name)]
     own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
     own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-    return _lines({name: exercise.evaluate(name) for name in sorted({n.id for n in names} - own)})
+    variables = {name: exercise.evaluate(name) for name in sorted({n.id for n in names} - own)}
+    # As few digits as still let someone who works from the slide pass the check.
+    for digits in range(DIGITS, 15):
+        lines = _lines(variables, digits)
+        shown: dict[str, Any] = {}
+        for name, _, text in (line.partition(" = ") for line in lines):
+            shown[name] = np.array(ast.literal_eval(text))[()]
+        if exercise.check(exercise.evaluate(**shown), {}):
+            break
+    return lines
 
 
-def _lines(variables: Mapping[str, object]) -> list[str]:
-    return [f"{name} = {text}" for name, value in variables.items() if (text := _written(value))]
+def _lines(variables: Mapping[str, object], digits: int = DIGITS) -> list[str]:
+    texts = {name: _written(value, digits) for name, value in variables.items()}
+    return [f"{name} = {text}" for name, text in texts.items() if text]
 
 
-def _written(value: object) -> str:
+def _written(value: object, digits: int) -> str:
     if not isinstance(value, int | float | np.number | np.ndarray | list):
         return ""
     array = np.asarray(value, dtype=object)
@@ -43,5 +55,7 @@ def _written(value: object) -> str:
         return ""
     if not all(isinstance(number, int | float | np.number) for number in numbers):
         return ""
-    texts = [f"{round(n, 2):_.15g}" if abs(n) >= 100 else f"{n:.5g}" for n in numbers]
+    texts = [
+        f"{round(n, digits - 3):_.15g}" if abs(n) >= 100 else f"{n:.{digits}g}" for n in numbers
+    ]
     return f"[{', '.join(texts)}]" if array.ndim else texts[0]
