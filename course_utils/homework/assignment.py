@@ -47,10 +47,12 @@ class Homework:
         if name not in tasks:
             raise unknown_name("question", name, tasks)
         problem = tasks[name].problem(answer)
-        if problem is None:
-            _tell("● Answered.", tasks[name].passed)
-        else:
+        if problem is not None:
             publish(repr(problem), problem._repr_html_())
+        elif warning := tasks[name].warning(answer):
+            _tell("● Answered.", warning, ORANGE)
+        else:
+            _tell("● Answered.", tasks[name].passed)
 
     def check_all(self, notebook: Mapping[str, Any]) -> None:
         """List what is missing or malformed among a notebook's variables."""

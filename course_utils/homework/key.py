@@ -22,4 +22,4 @@ def letter_key(name: str, right: str, why: str, **wrong: tuple[str, str]) -> Val
 
 def writing_key(name: str, model: str, guide: str) -> Value:
     """The key to a Writing: a model answer, and the marking guide that the summary shows."""
-    return Value(name=name, answer=f'{name} = """\n{textwrap.fill(model, 90)}\n"""', why=guide)
+    return Value(name=name, answer=f'{name} = r"""\n{textwrap.fill(model, 90)}\n"""', why=guide)

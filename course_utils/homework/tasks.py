@@ -1,8 +1,11 @@
 """The public half of one question: its name, its points and the form that its answer takes."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
+
+import numpy as np
 
 from course_utils.checking.errors import explain_error
 from course_utils.checking.observe import observe
@@ -19,7 +22,15 @@ class Task(ABC):
 
     def problem(self, answer: Any) -> Result | None:
         """Say what is missing or malformed. None does not mean that the answer is right."""
-        return not_attempted() if has_blank(plain(answer)) else self._flaw(answer)
+        return not_attempted() if has_blank(plain(answer)) else self._flaw(self.read(answer))
+
+    def read(self, answer: Any) -> Any:
+        """Put an answer into the form that was asked for, if it can mean only one thing."""
+        return answer
+
+    def warning(self, answer: Any) -> str | None:
+        """What may still be amiss with an answer that has no problem."""
+        return None
 
     @abstractmethod
     def _flaw(self, answer: Any) -> Result | None: ...
@@ -53,9 +64,23 @@ class Code(Task):
         return incorrect(None, "On the example, your result is not the expected one.", evidence)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Number(Task):
+    decimals: int = 0  # the places that the question asks for
     passed = "It is a number. Only the grader can tell whether it is the right one."
+
+    def read(self, answer: Any) -> Any:
+        text = answer.strip().replace("−", "-") if isinstance(answer, str) else ""
+        return float(text) if re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)", text) else answer
+
+    def warning(self, answer: Any) -> str | None:
+        number = float(np.ravel(plain(self.read(answer)))[0])
+        if not self.decimals or round(number, self.decimals - 1) != number:
+            return None
+        return (
+            f"It has fewer decimal places than the {self.decimals} asked for. "
+            "Unless the rest are zeros, give more."
+        )
 
     def _flaw(self, answer: Any) -> Result | None:
         problem = shape_problem(plain(answer), 0.0)
@@ -70,8 +95,16 @@ class Letter(Task):
     options: str = "ABCD"
     passed = "It is one of the options. Only the grader can tell whether it is the right one."
 
+    def read(self, answer: Any) -> Any:
+        """Find the letter in "c.", "(a)" or "D. On average", but none in "A. Or B."."""
+        text = answer.strip().upper() if isinstance(answer, str) else ""
+        found = re.fullmatch(r"\W*(\w)(\W*|(?:[.):]+|\s[-–—])\s.*)", text, re.DOTALL)
+        if not found or set(re.findall(r"\b(\w)(?:[.):]|$)", found[2])) & set(self.options):
+            return answer
+        return found[1]
+
     def _flaw(self, answer: Any) -> Result | None:
-        if isinstance(answer, str) and answer.strip().upper() in list(self.options):
+        if isinstance(answer, str) and answer in list(self.options):
             return None
         listed = ", ".join(f'`"{letter}"`' for letter in self.options)
         return incorrect("wrong_shape", f"Give one letter, in quotes. The options are {listed}.")

@@ -12,7 +12,7 @@ homework = Homework(
     title="Absolute misses",
     draw=draw,
     tasks=[
-        Number("my_mae", points=1),
+        Number("my_mae", points=1, decimals=2),
         Code("mae", points=2, example={"residuals": np.array([1.0, 3.0])}, returns=2),
     ],
 )

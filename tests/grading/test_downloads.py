@@ -15,6 +15,7 @@ NAMES = list(homework("hw1").inputs)
 def chosen(path):
     with download.open_download(path, set()) as files:
         senders = layouts.senders([file for file in files if not layouts.is_clutter(file)])
+        senders = submission.join_copies(senders)
         return {sender.student: submission.choose(sender, NAMES) for sender in senders}
 
 
@@ -84,6 +85,27 @@ def test_in_a_folder_the_newest_file_counts_unless_it_is_something_else(tmp_path
     for day, name in enumerate(files, start=10_000):
         os.utime(tmp_path / name, (day * 86_400,) * 2)
     assert chosen(tmp_path)["ann"].file_name == "a.ipynb"
+
+
+def test_when_name_and_date_disagree_the_date_counts_and_the_flag_says_so(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["ann/hw1.ipynb", "ann/hw1 (1).ipynb"], solved("ann")))
+    os.utime(tmp_path / "ann/hw1 (1).ipynb", (10**9, 10**9))
+    one = chosen(tmp_path)["ann"]
+    assert one.file_name == "hw1.ipynb"
+    assert "names and dates disagree: hw1 (1).ipynb is named as the last" in one.flags[0]
+
+
+def test_loose_copies_are_one_student_only_if_the_id_is_the_same(tmp_path):
+    ids = {"ann": "a", "ann (1)": " A", "hw1": "b", "hw1 (1)": "c", "copier": "a"}
+    found = chosen(write_files(tmp_path, {f"{name}.ipynb": solved(ids[name]) for name in ids}))
+    assert [*found] == ["ann", "copier", "hw1", "hw1 (1)"]
+    assert found["ann"].flags == ["2 attempts: the latest, ann (1).ipynb, counts."]
+
+
+def test_a_receipt_is_not_listed_as_work(tmp_path):
+    stem = "HW1_ann_attempt_2025-10-01-09-00-00"
+    (one,) = chosen(write_files(tmp_path, {f"{stem}.txt": b"", f"{stem}_a.pdf": b""})).values()
+    assert one.problems == [f"No .ipynb notebook was handed in, only {stem}_a.pdf."]
 
 
 def test_a_folder_of_several_students_is_not_taken_for_one(tmp_path):

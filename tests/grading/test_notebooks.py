@@ -89,6 +89,17 @@ SAME_SCORE = {
     "byte_order_mark": b"\xef\xbb\xbf" + notebook(solved("bom")),
     "windows_lines": [cell.replace("\n", "\r\n") for cell in solved("crlf")],
     "unquoted_id": ["student_id = 20251234", *solved("x")[1:]],
+    "dressed_letters": solved(
+        "dressed",
+        in_hours='in_hours = "c."',
+        extra_round='extra_round = "(a)"',
+        reading_db='reading_db = "D. On average, they are 3 minutes too long."',
+    ),
+    "number_as_text": [*solved("text"), "rule_dw = f'{rule_dw:.1f}'"],
+    "cosmetic_set_up": [
+        cell.replace("Set-up", "Start").replace("loading", "van") for cell in solved("v")
+    ],
+    "own_variable_called_homework": [*solved("shadow"), "homework = round = 1"],
     "lower_case_letter": solved("lower", in_hours='in_hours = " c "'),
     "hw1 (1)": solved("copy"),
     "Zoë Ñúñez": solved("Zoë"),
@@ -101,6 +112,11 @@ NEEDS_REVIEW = {
         [cell.source for cell in blank_cells("hw1") if cell.cell_type == "code"],
         "No question is attempted",
     ),
+    "only_writing": (
+        [cell.source for cell in blank_cells("hw1") if cell.cell_type == "code"]
+        + ["student_id = 'w'", "reply_to_manager = 'No.'"],
+        "except perhaps in writing",
+    ),
     "empty": (b"", "is empty"),
     "cut_off": (notebook(solved("cut"))[:900], "cut off"),
     "renamed_pdf": (b"%PDF-1.7\n\xff\xfe", "is a PDF"),
@@ -109,6 +125,10 @@ NEEDS_REVIEW = {
     "too_much_code": (["#" * 1_000_001], "more than 1,000,000 characters"),
     "always_crashes": (["import os", *["os._exit(0)"] * 30], "kept hanging or crashing"),
     "no_id": (solved(PLACEHOLDER), "no student_id"),
+    "bare_id": (["student_id = ab123", *solved("x")[1:]], "typed without quotes"),
+    "no_set_up": ([solved("gone")[0], *solved("gone")[2:]], "set-up cell is missing"),
+    "other_draw": ([cell.replace("(4, 9)", "(5, 9)") for cell in solved("draw")], "other data"),
+    "id_changed_below": ([*solved("first"), "student_id = 'second'"], "other data"),
     "original": (solved("AB 123"), "same student_id. The same id: copier"),
     "copier": (solved(" ab123 "), "same student_id. The same id: original"),
 }
@@ -120,6 +140,9 @@ def results(tmp_path_factory):
     files = SAME_SCORE | {name: content for name, (content, _) in NEEDS_REVIEW.items()}
     files |= {"big_output": big_output(), "wrong_last": [*solved("last"), WRONG]}
     files |= {"renamed": solved("renamed", worst_miss="worst_mis = (")}
+    slips = {"in_hours": "in_hours = C", "extra_round": "extra_round = 'A or B'"}
+    slips |= {"rule_rmse": "rule_rmse = 1234.5", "rule_dw": "rule_dw = '1,500'"}
+    files |= {"slips": solved("Slip 1", **slips)}
     files = {f"{name}.ipynb": content for name, content in files.items()}
     write_files(folder / "in", files | {"only_pdf.pdf": b"%PDF-1.7"})
     before = snapshot(folder / "in")
@@ -165,6 +188,30 @@ def test_feedback_points_to_the_cell_that_failed(results):
     assert "which starts worst_mis = ( , raised SyntaxError" in text
 
 
+def test_numbers_from_other_data_are_left_blank(results):
+    row = results.rows["other_draw"]
+    assert (row["minutes_per_stop"], row["north_prediction"], row["worst_miss"]) == ("", "2", "2")
+
+
+def test_a_zero_for_form_is_flagged_and_explained(results):
+    assert results.rows["slips"]["notes"] == (
+        "Scored 0 for form, so may be right: in_hours (missing quotes), "
+        "extra_round (wrong shape), rule_dw (wrong shape)."
+    )
+    text = results.feedback("slips")
+    assert "in_hours = C , raised NameError. A letter needs quotes" in text
+    for part in ("with the id slip1", "You answered 1234.5.", "You answered “A or B”."):
+        assert part in text
+    assert text.count("Reread") == 1
+
+
+def test_the_summary_keeps_slips_apart_from_misconceptions(results):
+    mistakes, _, slips = results.summary.partition("Commonest mistakes")[2].partition("Slips of")
+    assert "One side only" in mistakes
+    assert "Wrong shape" not in mistakes
+    assert "2 Wrong shape 5, 6" in slips
+
+
 def test_feedback_does_not_name_a_classmate(results):
     assert "copier" not in results.feedback("original")
 
@@ -205,3 +252,5 @@ def test_copied_numbers_are_wrong(tmp_path):
     files = {"friend.ipynb": solved("friend", **typed), "copier.ipynb": solved("copier", **typed)}
     rows = grade(write_files(tmp_path / "in", files), tmp_path / "out").rows
     assert (rows["friend"]["score"], rows["copier"]["score"]) == (FULL, "10")
+    assert rows["friend"]["notes"] == ""
+    assert rows["copier"]["notes"] == "Two wrong numbers match the right ones of friend."

@@ -57,6 +57,8 @@ def test_hand_out_and_grade(folder, tmp_path, capsys):
         ("key.py", "KEY =", "ANSWERS =", "must define `KEY`"),
         ("key.py", "decimals=2", "decimal=2", "key.py, line 7: TypeError"),
         ("key.py", '"right * 4"', '"rigth * 4"', "The key to my_mae does not run"),
+        ("public.py", "random.normal", "np.random.normal", "different misses each time"),
+        ("public.py", "decimals=2", "decimals=1", "different `decimals`"),
         ("public.py", "returns=2", "returns=5", "self-check refuses the key to mae"),
         ("notebook.md", 'homework.check("mae", mae)', "", "needs a cell that ends with"),
         ("notebook.md", '"misses")', '"misses") * 2', "earns no points for my_mae"),
@@ -72,7 +74,8 @@ def test_a_fault_is_found_before_the_handout_is_made(
 
 def test_a_key_that_fails_on_a_students_data_means_review_and_not_zero(folder, tmp_path):
     edit(folder / "key.py", '"right * 4"', '"1 / 0"')
-    files = {"ann.ipynb": ["student_id = 'ann'", "my_mae = -1"]}
+    set_up = (folder / "public.py").read_text()
+    files = {"ann.ipynb": ["student_id = 'ann'", set_up, "my_mae, mae = -1, ..."]}
     row = grade(write_files(tmp_path / "in", files), tmp_path / "out", name=folder).rows["ann"]
     assert (row["status"], row["my_mae"]) == ("needs review", "")
     assert row["notes"] == "The key to my_mae raised ZeroDivisionError."

@@ -1,6 +1,7 @@
 """The results folder: pages, sheets, and what a second or interrupted run leaves there."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -60,7 +61,7 @@ def test_feedback_holds_no_model_answer(sample):
         assert exercise.why not in text
         assert exercise.code.splitlines()[-1].strip() not in text
         if getattr(exercise, "decimals", None):
-            assert f"{exercise.evaluate(**data):.4f}"[:-3] not in text
+            assert f"{exercise.evaluate(**data):.4f}"[:-3] not in re.findall(r"-?\d+\.\d", text)
 
 
 def test_the_same_input_gives_the_same_files(sample, tmp_path):
@@ -130,11 +131,19 @@ def test_a_failure_while_writing_damages_nothing(tmp_path, monkeypatch, capsys):
     assert snapshot(tmp_path / "out") == before
 
 
+def test_one_late_file_does_not_replace_the_class(sample, tmp_path, capsys):
+    before = snapshot(sample.out)
+    late = write_files(tmp_path, {"late.ipynb": solved("late")})
+    assert "12 of the 12 students" in refusal(capsys, command(late, sample.out))
+    assert snapshot(sample.out) == before
+
+
 def test_only_the_graders_own_stale_pages_are_removed(tmp_path):
     write_files(tmp_path / "in", {"ann.ipynb": solved("ann"), "bob.ipynb": solved("bob")})
     grade(tmp_path / "in", tmp_path / "out")
     write_files(tmp_path / "out", {"feedback/mine.html": b"<p>mine"})
-    grade(tmp_path / "in" / "ann.ipynb", tmp_path / "out")
+    results = grade(tmp_path / "in" / "ann.ipynb", tmp_path / "out")
+    assert "Graded before, but not among these submissions: bob." in results.summary
     assert {path.stem for path in (tmp_path / "out" / "feedback").iterdir()} == {"ann", "mine"}
 
 

@@ -66,7 +66,7 @@ def marked(tmp_path, text, grades, form=FORMS[0]):
     return sheet, sheet.apply(grades)
 
 
-def test_marks_are_kept_through_new_students_and_new_attempts(tmp_path):
+def test_marks_are_kept_through_new_students(tmp_path):
     folder, out = tmp_path / "in", tmp_path / "out"
     grade(write_files(folder, {"ann.ipynb": solved("ann"), "bob.ipynb": b""}), out)
     ann, bob = read_rows(out / "marks.csv")
@@ -83,12 +83,54 @@ def test_marks_are_kept_through_new_students_and_new_attempts(tmp_path):
     assert "From your instructor. Good." in results.feedback("ann")
     assert (out / "marks.csv").read_bytes() == typed
 
-    write_files(folder, {"ann.ipynb": [*solved("ann"), "# again"], "cy.ipynb": solved("cy")})
-    results = grade(folder, out)
-    assert results.rows["ann"]["score"] == "18.5"
-    assert "changed since you marked it" in results.rows["ann"]["notes"]
+    write_files(folder, {"cy.ipynb": solved("cy")})
+    assert grade(folder, out).rows["ann"]["score"] == "18.5"
     *kept, added = read_rows(out / "marks.csv")
     assert (kept, added["student"]) == ([ann, bob], "cy")
+
+
+def type_in(path, **cells):
+    (row,) = read_rows(path)
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([row, (row | cells).values()])
+
+
+def test_marks_for_earlier_work_are_kept_but_not_counted(tmp_path, capsys):
+    folder, out = tmp_path / "in", tmp_path / "out"
+    options = ("--gradebook", save(tmp_path / "book.csv", MOODLE, FORMS[0]))
+    grade(write_files(folder, {"ann.pdf": b"%PDF"}), out)
+    type_in(out / "marks.csv", total="0")
+    assert "Not marked yet" not in grade(folder, out).feedback("ann")
+
+    write_files(folder, {"ann.ipynb": solved("ann")})
+    row = grade(folder, out, *options).rows["ann"]
+    assert (row["score"], row["status"]) == ("18", "needs review")
+    assert "- ann: The work has changed since it was marked." in capsys.readouterr().out
+    assert read_rows(out / "gradebook_import.csv")[0]["Grade"] == ""
+    (marks,) = read_rows(out / "marks.csv")
+    assert marks["total"] == "0"
+    assert marks["reply_to_manager text"].startswith("The misses can cancel")
+
+    type_in(out / "marks.csv", total="", version="", reply_to_manager="2")
+    assert grade(folder, out, *options).rows["ann"]["status"] == "graded"
+    assert read_rows(out / "gradebook_import.csv")[0]["Grade"] == "10"
+
+
+@pytest.mark.parametrize("name", ["marks.xlsx", "Marks.ODS", "marks.csv.xlsx"])
+def test_marks_saved_as_a_workbook_are_not_ignored(tmp_path, name):
+    (tmp_path / name).touch()
+    with pytest.raises(CourseError, match=f"{name} may hold marks"):
+        MarksSheet(tmp_path / "marks.csv", homework("hw1"))
+
+
+def test_marking_every_blank_question_settles_a_review_that_is_about_them(tmp_path):
+    grades = [a_grade(name, problems=["No id."]) for name in ("all", "numbers", "some", "shared")]
+    for one in grades:
+        one.scores |= {"rule_rmse": Score(None), "rule_dw": Score(None)}
+    grades[-1].submission.doubt("The same id.")
+    rows = "all,2,0,1\nnumbers,2,0,\nsome,2,,1\nshared,2,0,1"
+    marked(tmp_path, f"student,rule_rmse,rule_dw,reply_to_manager\n{rows}", grades)
+    assert [one.status for one in grades] == ["graded", "to mark", "needs review", "needs review"]
 
 
 @pytest.mark.parametrize("form", FORMS, ids=str)
@@ -182,6 +224,23 @@ def test_a_translated_worksheet(tmp_path):
 def test_plain_files_match_by_login(tmp_path, text, cell):
     rows, _ = filled(save(tmp_path / "book.csv", text, FORMS[0]), [a_grade("Bob")])
     assert rows[cell[0]][cell[1]] == "8.5"
+
+
+@pytest.mark.parametrize("student", ["Ann One", "one_ann", "ÄNN-ONE", "AnnOne"])
+@pytest.mark.parametrize(
+    ("text", "cell"), [(CANVAS, (3, 6)), (MOODLE, (1, 4))], ids=["canvas", "moodle"]
+)
+def test_plain_files_match_by_name_however_it_is_spelled(tmp_path, text, cell, student):
+    rows, notes = filled(save(tmp_path / "book.csv", text, FORMS[0]), [a_grade(student)])
+    assert rows[cell[0]][cell[1]] == "8.5"
+    assert "filled in 1 of 3 rows" in notes
+
+
+def test_a_name_that_fits_two_rows_fills_neither(tmp_path):
+    path = save(tmp_path / "book.csv", CANVAS.replace("Two, Bob", "Ann, One"), FORMS[0])
+    _, notes = filled(path, [a_grade("Ann One")])
+    assert "filled in 0 of 3 rows" in notes
+    assert "nothing to import" in notes
 
 
 def test_an_unclear_column_is_not_guessed(tmp_path):

@@ -11,7 +11,15 @@ from pathlib import Path
 from tqdm import tqdm
 
 from course_utils.tools import CourseError
-from course_utils.tools.grading import gradebook, layouts, marks, pages, results_folder, scoring
+from course_utils.tools.grading import (
+    classmates,
+    gradebook,
+    layouts,
+    marks,
+    pages,
+    results_folder,
+    scoring,
+)
 from course_utils.tools.grading.download import open_download
 from course_utils.tools.grading.grades import GRADED, NEEDS_REVIEW, TO_MARK, Grade
 from course_utils.tools.grading.homework_files import KeyedHomework, load_homework
@@ -19,7 +27,7 @@ from course_utils.tools.grading.results_folder import FEEDBACK, GRADES, SUMMARY
 from course_utils.tools.grading.sandbox.report import Report
 from course_utils.tools.grading.sandbox.runner import Runner
 from course_utils.tools.grading.sheets import one_line
-from course_utils.tools.grading.submission import Submission, choose
+from course_utils.tools.grading.submission import Submission, choose, join_copies
 
 _QUEUED = 200  # notebooks read ahead, to keep the other cores busy while one notebook hangs
 
@@ -57,6 +65,8 @@ def run(arguments: argparse.Namespace) -> None:
         senders = layouts.senders([file for file in files if not layouts.is_clutter(file)])
         if not senders:
             raise CourseError(f"{download} holds no submissions.")
+        senders = join_copies(senders)
+        notes = results_folder.check_same_class(out, (sender.student for sender in senders))
         runner = Runner(
             workers=min(arguments.workers, len(senders)),
             time_limit=arguments.time_limit,
@@ -66,11 +76,12 @@ def run(arguments: argparse.Namespace) -> None:
         with runner:
             graded = _grade_all(homework, senders, runner)
             grades = list(tqdm(graded, "Grading", len(senders), unit=" students"))
-    scoring.flag_shared_ids(grades)
+    classmates.flag_shared_ids(grades)
+    classmates.flag_borrowed_numbers(homework, grades)
     fates += [(path, one.student, fate) for one in grades for path, fate in one.submission.fates]
 
     sheet = marks.MarksSheet(out / marks.FILE_NAME, homework)
-    notes = sheet.apply(grades)
+    notes += sheet.apply(grades)
     outputs = {GRADES: results_folder.grades_sheet(homework, grades)}
     if content := sheet.new_content():
         outputs[marks.FILE_NAME] = content
@@ -132,10 +143,12 @@ def _feedback(homework: KeyedHomework, grades: Sequence[Grade]) -> Iterator[tupl
 
 def _print_outcome(grades: Sequence[Grade], notes: Sequence[str], out: Path) -> None:
     counts = Counter(grade.status for grade in grades)
+    flagged = sum(bool(grade.notes) and not grade.needs_review for grade in grades)
     lines = [
         f"{counts[GRADED]} graded, {counts[TO_MARK]} with writing to mark, "
         f"{counts[NEEDS_REVIEW]} in need of review.",
         *(f"- {one.student}: {' '.join(one.notes)}" for one in grades if one.needs_review),
+        *[f"{flagged} more flagged in the summary, under Who needs a look."] * bool(flagged),
         *notes,
         f"Open {out / SUMMARY}. Your own marks go in {out / marks.FILE_NAME}; then grade again.",
     ]

@@ -1,6 +1,7 @@
 """Fill in a copy of the gradebook sheet that Canvas or Moodle exports."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,9 +48,15 @@ class Gradebook:
                 person.row[self.column] = points.replace(".", ",") if has_commas else points
                 unmarked += [grade.student] * (grade.status == TO_MARK)
         scaled = f", scaled from {max_score:g} points to its {out_of:g}" * (out_of != max_score)
-        notes = [f'{FILE_NAME} has the scores in "{self.sheet.header[self.column]}"{scaled}.']
+        filled = len(self.people) - len(absent) - len(held_back)
+        notes = [
+            f"{FILE_NAME}: filled in {filled} of {len(self.people)} rows of "
+            f'"{self.sheet.header[self.column]}"{scaled}.'
+        ]
+        if not filled:
+            notes.append("There is nothing to import.")
         if unmarked:
-            notes.append(f"Do not import it yet: {len(unmarked)} scores still lack written marks.")
+            notes.append(f"Do not import it yet: writing is still to mark for {len(unmarked)}.")
         for heading, names in [
             ("On the gradebook sheet with no submission, so not filled in", absent),
             ("In need of review, so not filled in", held_back),
@@ -60,9 +67,11 @@ class Gradebook:
         return sheets.csv_bytes([self.sheet.header, *self.sheet.rows], self.sheet.delimiter), notes
 
     def _match(self, grades: Sequence[Grade]) -> tuple[list[Grade | None], list[str]]:
-        by_id, by_login = defaultdict(set), defaultdict(set)
+        by_id, by_login, by_name = defaultdict(set), defaultdict(set), defaultdict(set)
         for index, person in enumerate(self.people):
             by_id[person.platform_id].add(index)
+            for spelling in _spellings(person.name):
+                by_name[spelling].add(index)
             for login in person.logins:
                 by_login[login.strip().casefold()].add(index)
                 by_login[login.strip().casefold().partition("@")[0]].add(index)
@@ -70,6 +79,8 @@ class Gradebook:
         for grade in grades:
             platform_id = grade.submission.platform_id
             rows = by_id[platform_id] if platform_id else by_login[grade.student.casefold()]
+            if not rows and not platform_id:
+                rows = {row for spelling in _spellings(grade.student) for row in by_name[spelling]}
             if len(rows) == 1:
                 claims[min(rows)].append(grade)
         matches = [claim[0] if len(claim) == 1 else None for claim in claims]
@@ -152,6 +163,14 @@ def _moodle(
         logins = [row[name_column], *(cell for cell in row if "@" in cell)]
         people.append(Person(row, row[name_column], re.sub(r"\D", "", row[id_column]), logins))
     return Gradebook(sheet, people, column, rows[0][maximum])
+
+
+def _spellings(name: str) -> set[str]:
+    """Without accents or separators, and with each word first: "One, Änn" meets "ann_one"."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    words = re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    orders = [words[first:] + words[:first] for first in range(len(words))]
+    return {"".join(order) for order in (*orders, sorted(words))} - {""}
 
 
 def _only(columns: list[int], path: Path, choices: list[str], problem: str) -> int:

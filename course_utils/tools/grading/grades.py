@@ -14,6 +14,7 @@ class Score:
     result: Result | None = None  # None where nothing was judged
     writing: str = ""
     by_instructor: bool = False
+    answer: float | str | None = None  # the student's own number or letter
 
 
 @dataclass
@@ -48,9 +49,19 @@ class Grade:
     def status(self) -> str:
         if self.total is not None:
             return GRADED
-        if self.submission.problems:
+        if self.submission.problems and not self._is_marked_by_hand:
             return NEEDS_REVIEW
         return TO_MARK if any(score.points is None for score in self.scores.values()) else GRADED
+
+    @property
+    def _is_marked_by_hand(self) -> bool:
+        """Whether the instructor has marked each question that the grader could not judge."""
+        scores = self.scores.values()
+        return (
+            not self.submission.is_in_doubt
+            and any(score.by_instructor for score in scores)
+            and all(score.points is not None or score.writing for score in scores)
+        )
 
     @property
     def needs_review(self) -> bool:

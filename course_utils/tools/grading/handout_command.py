@@ -12,6 +12,7 @@ from course_utils.tools.grading import scoring
 from course_utils.tools.grading.handout import EXAMPLE_ID, build_homework
 from course_utils.tools.grading.homework_files import KeyedHomework, load_homework
 from course_utils.tools.grading.sandbox import confinement
+from course_utils.tools.grading.sandbox.fingerprint import fingerprints
 from course_utils.tools.grading.sandbox.runner import Runner
 from course_utils.tools.grading.submission import Submission
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     homework = load_homework(arguments.homework)
+    _try_draw(homework)
     _try_examples_and_mistakes(homework)
     try:
         handout, solved = build_homework(homework)
@@ -40,6 +42,18 @@ def run(arguments: argparse.Namespace) -> None:
             raise CourseError(f"{path} has been typed in, so it was kept. Move or delete it.")
     notebook_files.write(solved if arguments.solved else handout, path)
     print(f"The model answers earn every automatic point. Wrote {path}")
+
+
+def _try_draw(homework: KeyedHomework) -> None:
+    try:
+        draws = [fingerprints(homework.public.data(EXAMPLE_ID) or {}) for _ in range(20)]
+    except Exception as error:
+        raise CourseError(f"`draw` does not run: {error!r}") from error
+    if unsteady := [name for name in draws[0] if len({one.get(name) for one in draws}) > 1]:
+        raise CourseError(
+            f"`draw` gives different {', '.join(unsteady)} each time for the same id. Take every "
+            "random number from its argument: random.normal(...), not np.random.normal(...)."
+        )
 
 
 def _try_examples_and_mistakes(homework: KeyedHomework) -> None:

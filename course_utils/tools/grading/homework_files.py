@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from course_utils.checking import Function
+from course_utils.checking import Function, Value
 from course_utils.data import COURSE_ROOT
-from course_utils.homework import Code, Homework, KeyEntry, Task
+from course_utils.homework import Code, Homework, KeyEntry, Number, Task
 from course_utils.tools import CourseError
 
 BUNDLED = Path(__file__).parents[2] / "content" / "homework"
@@ -26,6 +26,10 @@ class Question:
     @property
     def name(self) -> str:
         return self.task.name
+
+    def is_slip(self, mistake: str | None) -> bool:
+        """A fault of form, rounding or Python. The key names the faults of understanding."""
+        return mistake not in (None, *(known.name for known in self.key.exercise.mistakes))
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,9 @@ def _problem(question: Question) -> str | None:
         return "has a name that the grader uses itself"
     if isinstance(question.task, Code) != isinstance(exercise, Function):
         return "must be Code with a Function, or any other task with a Value"
+    asked = question.task.decimals if isinstance(question.task, Number) else 0
+    if asked and isinstance(exercise, Value) and exercise.decimals != asked:
+        return "has different `decimals` in its two halves"
     if exercise.uses:
         return "has `uses`, but questions stand alone. Put what its answer needs in `given`"
     try:

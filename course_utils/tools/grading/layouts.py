@@ -23,6 +23,7 @@ class Sender:
     files: list[File] = field(default_factory=list)  # the latest comes last
     late: set[File] = field(default_factory=set)
     receipts: set[File] = field(default_factory=set)
+    is_in_order: bool = False  # the platform has numbered or dated the attempts
 
 
 def is_notebook(file: File) -> bool:
@@ -59,12 +60,13 @@ def senders(files: Sequence[File]) -> list[Sender]:
         sender.files.append(file)
         facts = found.groupdict() if found else {}
         order[file] = facts.get("order", "").zfill(20)
+        sender.is_in_order = "order" in facts
         if facts.get("late"):
             sender.late.add(file)
         if facts.get("rest") == ".txt":
             sender.receipts.add(file)
     for sender in by_key.values():
-        sender.files.sort(key=lambda file: (order[file], _copy_number(file), file.modified))
+        sender.files.sort(key=lambda file: (order[file], copy_number(file), file.modified))
     return sorted(by_key.values(), key=lambda sender: (sender.student.casefold(), sender.student))
 
 
@@ -80,10 +82,7 @@ def _unwrapped(files: Sequence[File]) -> dict[File, PurePosixPath]:
     """Drop the folders that wrap the whole class. A folder around one notebook is its student's."""
     notebooks = [file.path for file in files if is_notebook(file)]
     wrapper = PurePosixPath(*os.path.commonprefix([path.parts[:-1] for path in notebooks]))
-    originals = {
-        _COPY_NUMBER.sub("", str(path)).removesuffix(".ipynb").strip() for path in notebooks
-    }
-    if len(originals) == 1:
+    if len(set(map(original_name, notebooks))) == 1:
         wrapper = wrapper.parent
     return {
         file: file.path.relative_to(wrapper) if wrapper in file.path.parents else file.path
@@ -91,6 +90,10 @@ def _unwrapped(files: Sequence[File]) -> dict[File, PurePosixPath]:
     }
 
 
-def _copy_number(file: File) -> int:
+def original_name(path: PurePosixPath) -> str:
+    return _COPY_NUMBER.sub("", str(path)).removesuffix(".ipynb").strip()
+
+
+def copy_number(file: File) -> int:
     found = _COPY_NUMBER.search(file.path.name)
     return int(found[1] or found[2]) if found else 0

@@ -7,7 +7,6 @@ drops a mark, a comment, or a column or row of the instructor's own.
 import difflib
 import hashlib
 import json
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,11 +19,13 @@ from course_utils.tools.grading.homework_files import KeyedHomework
 
 FILE_NAME = "marks.csv"
 _LONGEST_CELL = 5000
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 class MarksSheet:
     def __init__(self, path: Path, homework: KeyedHomework) -> None:
         """Read the sheet if there is one, and refuse it if any mark is unclear."""
+        _refuse_workbook_beside(path)
         self._path = path
         self._most = {question.name: question.task.points for question in homework.questions}
         self._written = [one.name for one in homework.questions if isinstance(one.task, Writing)]
@@ -106,11 +107,11 @@ class MarksSheet:
         exact = {grade.student for grade in grades}
         alike: dict[str, list[str]] = {}
         for student in exact:
-            alike.setdefault(_as_a_spreadsheet_leaves_it(student), []).append(student)
+            alike.setdefault(sheets.as_saved(student), []).append(student)
         rows: dict[str, list[str]] = {}
         for row in self._rows:
             typed = row[self._column("student")].strip()
-            candidates = alike.get(_as_a_spreadsheet_leaves_it(typed), [])
+            candidates = alike.get(sheets.as_saved(typed), [])
             student = candidates[0] if len(candidates) == 1 and typed not in exact else typed
             if student in rows and self._marks(row) and self._marks(rows[student]):
                 raise CourseError(f"{self._path} has two rows of marks for {student}. Keep one.")
@@ -120,24 +121,32 @@ class MarksSheet:
 
     def _apply_row(self, row: list[str], grade: Grade) -> None:
         marks = self._marks(row)
-        digest = hashlib.sha256(json.dumps(grade.submission.cells).encode()).hexdigest()
-        version, marked_version = f"v{digest[:8]}", row[self._column("version")].strip().lower()
-        if marks and marked_version not in ("", version):
-            grade.submission.flags.append(
-                f"The notebook has changed since you marked it. Your marks are kept. Check them, "
-                f"then clear this student's version in {FILE_NAME}."
-            )
-        elif marked_version != version:
-            row[self._column("version")] = version
+        submission, comment = grade.submission, row[self._column("comment")].strip()
+        content = json.dumps([submission.cells, submission.prose, submission.sizes])
+        version = f"v{hashlib.sha256(content.encode()).hexdigest()[:8]}"
+        marked_version = row[self._column("version")].strip().lower()
+        if marked_version != version:
             for name in self._written:
                 writing = grade.scores[name].writing[:_LONGEST_CELL]
                 row[self._column(f"{name} text")] = sheets.one_line(writing)
+            if marked_version and (marks or comment):
+                submission.doubt("The work has changed since it was marked.")
+                submission.flags.append(
+                    f"Your marks are kept in {FILE_NAME}, but not counted. Check them, then clear "
+                    "this student's version there."
+                )
+                return
+            row[self._column("version")] = version
         grade.total = marks.pop("total", None)
-        grade.comment = row[self._column("comment")].strip()
+        grade.comment = comment
         for name, points in marks.items():
             grade.scores[name].points, grade.scores[name].by_instructor = points, True
 
 
-def _as_a_spreadsheet_leaves_it(student: str) -> str:
-    """Saving a sheet can drop the zeros before a number, or the apostrophe before a formula."""
-    return " ".join(unicodedata.normalize("NFC", student).casefold().split()).lstrip("'0")
+def _refuse_workbook_beside(path: Path) -> None:
+    for other in sorted(path.parent.glob("[Mm]arks.*")):
+        if other.suffix.lower() in _WORKBOOKS:
+            raise CourseError(
+                f"{other} may hold marks, but only {FILE_NAME} is read. If it does, save it as CSV "
+                f"over {path}. Then move {other.name} out of that folder, and grade again."
+            )

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from course_utils import display
 from course_utils.homework import Writing
+from course_utils.homework.student_id import tidy_id
 from course_utils.tools.grading.grades import TO_MARK, Grade, Score
 from course_utils.tools.grading.homework_files import KeyedHomework, Question
 from course_utils.tools.grading.sheets import written
@@ -62,7 +63,15 @@ def page_names(grades: Sequence[Grade]) -> dict[str, str]:
 
 
 def feedback_page(homework: KeyedHomework, grade: Grade) -> str:
-    return _template("feedback.html").render(homework=homework, grade=grade)
+    """Text is quoted only if it was typed: code could have put the hidden inputs into it."""
+    typed = "\n".join([*(grade.submission.cells or []), *grade.submission.prose])
+    is_id_typed = grade.student_id and grade.student_id in (tidy_id(typed) or "")
+    return _template("feedback.html").render(
+        homework=homework,
+        grade=grade,
+        typed=typed,
+        student_id=grade.student_id if is_id_typed else None,
+    )
 
 
 def summary_page(
@@ -80,6 +89,11 @@ def summary_page(
         if question not in writing
     ]
     mistakes = [(count, name, tally) for tally in tallies for name, count in tally.mistakes.items()]
+    mistakes.sort(key=lambda entry: -entry[0])
+    slips: dict[str, Counter[int]] = {}
+    for count, name, tally in mistakes:
+        if tally.question.is_slip(name):
+            slips.setdefault(name, Counter())[tally.question.number] = count
     return _template("summary.html").render(
         homework=homework,
         grades=grades,
@@ -89,7 +103,8 @@ def summary_page(
         median=statistics.median(scores) if scores else None,
         bars=_bars(scores, homework.max_score),
         tallies=tallies,
-        mistakes=sorted(mistakes, key=lambda entry: -entry[0])[:10],
+        mistakes=[entry for entry in mistakes if not entry[2].question.is_slip(entry[1])][:10],
+        slips=sorted(slips.items(), key=lambda entry: -entry[1].total()),
         writing=writing,
         notes=notes,
         fates=fates,

@@ -21,6 +21,24 @@ def refuse_if_not_ours(out: Path) -> None:
                 raise CourseError(f"{out / name} would be overwritten. Choose another --out.")
 
 
+def check_same_class(out: Path, students: Iterable[str]) -> list[str]:
+    """Refuse to drop most of the earlier students. Return a warning if a few are dropped."""
+    try:
+        earlier = [row[0] for row in sheets.read_under_header(out / GRADES).rows]
+    except CourseError:  # there are no earlier results to lose
+        return []
+    present = set(map(sheets.as_saved, students))
+    gone = [student for student in earlier if sheets.as_saved(student) not in present]
+    if len(gone) > max(1, len(earlier) / 2):
+        raise CourseError(
+            f"{len(gone)} of the {len(earlier)} students in {out / GRADES} are not among these "
+            "submissions, and would lose their grades and feedback. Put late work with the rest "
+            "and grade the whole class, or choose another --out. To replace the earlier results "
+            f"all the same, delete {GRADES} first."
+        )
+    return [f"Graded before, but not among these submissions: {'; '.join(gone)}."] if gone else []
+
+
 def grades_sheet(homework: KeyedHomework, grades: Sequence[Grade]) -> bytes:
     names = [question.name for question in homework.questions]
     rows = [["student", "score", "max_score", "status", *names, "notes"]]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -25,6 +26,11 @@ def read_under_header(path: Path) -> Sheet:
 def as_text(cell: str) -> str:
     """An apostrophe stops a spreadsheet from running a cell as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
+
+
+def as_saved(student: str) -> str:
+    """Saving a sheet can drop the zeros before a number, or the apostrophe before a formula."""
+    return " ".join(unicodedata.normalize("NFC", student).casefold().split()).lstrip("'0")
 
 
 def one_line(text: str) -> str:

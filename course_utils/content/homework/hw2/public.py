@@ -30,7 +30,7 @@ homework = Homework(
     title="Homework 2 · Descent and the library",
     draw=draw,
     tasks=[
-        Number("stepped_w", points=2),
+        Number("stepped_w", points=2, decimals=3),
         Code(
             "loss_history",
             points=3,
@@ -58,7 +58,7 @@ homework = Homework(
             returns=4,
         ),
         Number("library_prediction", points=2),
-        Number("guide_r_squared", points=2),
+        Number("guide_r_squared", points=2, decimals=4),
         Letter("in_thousands", points=1),
         Writing("reply_to_dealer", points=2),
     ],

@@ -12,9 +12,13 @@ from traitlets.config import Config
 
 import course_utils
 from course_utils.homework import Homework
+from course_utils.tools.grading.sandbox.fingerprint import fingerprints
 
 _IDLE_MAGICS = ("matplotlib", "pip", "conda", "mamba", "uv", "timeit")
 _WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")
+_LOAD = Homework.load
+
+loaded: dict[str, str] = {}  # the fingerprint of each part of the data that the notebook was given
 
 
 def open_shell() -> InteractiveShell:
@@ -29,6 +33,7 @@ def open_shell() -> InteractiveShell:
     for owner, name, stand_in in [
         (course_utils, "check", lambda *_: course_utils.Result("not attempted")),
         (course_utils, "show", _close_figures),
+        (Homework, "load", _load_and_note),
         (Homework, "check", _nothing),
         (Homework, "check_all", _nothing),
     ]:
@@ -41,6 +46,13 @@ def statements(shell: InteractiveShell, source: str, file_name: str) -> list[ast
     code = shell.transform_cell(_WRAPPING_MAGIC.sub("", source))
     linecache.cache[file_name] = (len(code), None, code.splitlines(keepends=True), file_name)
     return ast.parse(code, file_name).body
+
+
+def _load_and_note(homework: Homework, student_id: object, *names: str) -> Any:
+    values = _LOAD(homework, student_id, *names)
+    parts = values if len(names) > 1 else [values]
+    loaded.update(fingerprints(dict(zip(names, parts, strict=True))))
+    return values
 
 
 def _nothing(*arguments: Any, **options: Any) -> None:

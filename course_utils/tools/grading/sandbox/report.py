@@ -30,6 +30,8 @@ class Answer:
 class Report:
     student_id: str | None = None
     homeworks: list[str] = field(default_factory=list)
+    is_set_up: bool = False
+    loaded: dict[str, str] = field(default_factory=dict)  # the data's fingerprints, by name
     answers: dict[str, Answer] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)  # by step: the name of the exception
     stopped: dict[str, str] = field(default_factory=dict)  # by step: the limit, or "crash"
@@ -65,6 +67,10 @@ def _take(report: Report, entry: Any, words: Set[str]) -> None:
         case {"result": [str(student_id), *homeworks]} if step == "identity":
             report.student_id = student_id or None
             report.homeworks = [other for other in homeworks if other in words]
+            report.is_set_up = bool(homeworks)
+        case {"result": {"loaded": dict(loaded)}} if step == "data":
+            report.loaded = loaded
+            report.is_set_up |= bool(loaded)
         case {"result": {"value": value}}:
             report.answers[name] = Answer(value=_plain(value, words))
         case {"result": {"outcomes": list(outcomes)}}:

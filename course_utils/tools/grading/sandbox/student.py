@@ -101,6 +101,7 @@ def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) 
         for index, statement in enumerate(body or []):
             steps.run(f"{name}.{index}", partial(_execute, statement, name, notebook))
     steps.run("identity", partial(_identity, notebook), report=True)
+    steps.run("data", lambda: {"loaded": notebook_shell.loaded}, report=True)
     for name, cases in inputs.items():
         if name in notebook:
             steps.run(f"answer {name}", partial(_answer, notebook[name], cases), report=True)
