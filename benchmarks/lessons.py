@@ -14,9 +14,11 @@ from course_utils.data import COURSE_ROOT
 from course_utils.explorers import explorer_names, open_explorer
 from course_utils.tools import notebook_files
 
-# A new process, in the state of a notebook whose first cell has run.
+# A new process. As in a lesson, the libraries are loaded and have been used once.
 FIRST_CHECK = """
 import os, time, pandas, sklearn.linear_model
+table = pandas.DataFrame([1.0, 2.0])
+sklearn.linear_model.LinearRegression().fit(table, table[0])
 os.environ["COURSE_PROGRESS"] = "off"
 from course_utils import check
 start = time.perf_counter()

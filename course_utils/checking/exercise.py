@@ -101,16 +101,23 @@ class Exercise(ABC):
     def _results(self) -> dict[Variant | None, Any]:
         return {}
 
-    def _run(self, variant: Variant | None, overrides: dict[str, Any]) -> Any:
+    @cached_property
+    def _solved(self) -> dict[str, Any]:
+        return self._execute(self.code, {})
+
+    def _execute(self, code: str, overrides: dict[str, Any]) -> dict[str, Any]:
         variables = self._variables | overrides
-        code = self.code
-        if isinstance(variant, Edit):
-            if variant.old not in code:
-                raise LookupError(f"The answer to {self.name} does not contain {variant.old!r}.")
-            code = code.replace(*variant)
         exec(code, variables)
+        return variables
+
+    def _run(self, variant: Variant | None, overrides: dict[str, Any]) -> Any:
+        if isinstance(variant, Edit):
+            if variant.old not in self.code:
+                raise LookupError(f"The answer to {self.name} does not contain {variant.old!r}.")
+            return eval(self.target, self._execute(self.code.replace(*variant), overrides))
+        variables = self._execute(self.code, overrides) if overrides else self._solved
         right = eval(self.target, variables)
-        return self._derive(variant, right, variables) if isinstance(variant, str) else right
+        return right if variant is None else self._derive(variant, right, variables)
 
     def _derive(self, expression: str, right: Any, variables: dict[str, Any]) -> Any:
         return eval(expression, variables | {"right": right})

@@ -39,14 +39,17 @@ y = np.array([2, 4, 5])
 """
 
 
-def reading(variable: str, file_name: str) -> str:
-    """The code with which a lesson loads one of the data files."""
+def reading(variable: str, file_name: str, *columns: str) -> str:
+    """The code with which a lesson loads a data file. Naming columns keeps a first check quick."""
     return (
         "import pandas as pd\nfrom course_utils import data_path\n"
-        f"{variable} = pd.read_csv(data_path({file_name!r}))\n"
+        f"{variable} = pd.read_csv(data_path({file_name!r}), usecols={list(columns) or None})\n"
     )
 
 
 LIBRARY = "from sklearn.linear_model import LinearRegression\n"
 HOUSES = reading("houses", "houses.csv")
 SALES = reading("sales", "king_county.csv")
+SALES_BY_AREA = reading(
+    "sales", "king_county.csv", "price", "sqft_living", "sqft_lot", "sqft_above"
+)

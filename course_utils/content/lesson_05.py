@@ -1,10 +1,16 @@
 from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
-from course_utils.content._samples import HOUSES, LIBRARY, SALES, scatters, targets_and_predictions
+from course_utils.content._samples import (
+    HOUSES,
+    LIBRARY,
+    SALES_BY_AREA,
+    scatters,
+    targets_and_predictions,
+)
 
 COUNTY_LINE = Value(
     name="county_line",
-    given=SALES + LIBRARY,
+    given=SALES_BY_AREA + LIBRARY,
     answer="""
         my_X = sales["sqft_living"].to_numpy().reshape(-1, 1)
         my_model = LinearRegression().fit(my_X, sales["price"])
@@ -24,8 +30,10 @@ COUNTY_LINE = Value(
         Mistake(
             "wrong_column",
             "That line uses another area. The living area is `sqft_living`.",
-            Edit("sqft_living", "sqft_lot"),
-            Edit("sqft_living", "sqft_above"),
+            *(
+                f'tuple(np.polyfit(sales["sqft_{part}"], sales["price"], 1))'
+                for part in ("lot", "above")
+            ),
         ),
         Mistake(
             "old_model",

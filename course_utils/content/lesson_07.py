@@ -1,6 +1,6 @@
 from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
-from course_utils.content._samples import LIBRARY, SALES, reading, scatters
+from course_utils.content._samples import LIBRARY, SALES_BY_AREA, reading, scatters
 
 BRAKING = """
 random = np.random.RandomState(3)
@@ -118,7 +118,7 @@ ITEMS: Items = [
     ),
     Value(
         name="back_from_logs",
-        given=SALES
+        given=SALES_BY_AREA
         + 'both_w, both_b = np.polyfit(*np.log([sales["sqft_living"], sales["price"]]), 1)',
         answer="log_model_price = np.exp(both_w * np.log(1600) + both_b)",
         decimals=0,

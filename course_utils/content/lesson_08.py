@@ -4,6 +4,16 @@ from course_utils.catalog import Items, Lesson
 from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
 from course_utils.content._samples import HOUSES, scatters
 
+# The lesson's thousand bootstrap slopes, from raw sums, so that the first check is quick.
+RESAMPLED = """
+x, y = (houses - houses.mean()).to_numpy().T
+terms = np.column_stack([x, y, x * y, x * x])
+random = np.random.RandomState(0)
+counts = (np.bincount(rows, minlength=1000) for rows in random.randint(1000, size=(1000, 1000)))
+sx, sy, sxy, sxx = np.transpose([count @ terms for count in counts])
+resampled = (1000 * sxy - sx * sy) / (1000 * sxx - sx**2)
+"""
+
 
 def splits(random: np.random.RandomState) -> list[tuple[np.ndarray, ...]]:
     samples = [
@@ -178,11 +188,7 @@ ITEMS: Items = [
     ),
     Value(
         name="bootstrap_interval",
-        given=HOUSES
-        + 'size, price = houses["Size"].to_numpy(), houses["Price"].to_numpy()\n'
-        + "rows = np.random.RandomState(0).randint(1000, size=(1000, 1000))\n"
-        + "dx = size[rows] - size[rows].mean(axis=1, keepdims=True)\n"
-        + "resampled = (dx * price[rows]).sum(axis=1) / (dx**2).sum(axis=1)",
+        given=HOUSES + RESAMPLED,
         answer="my_low, my_high = np.percentile(resampled, [5, 95])",
         decimals=2,
         mistakes=[

@@ -24,7 +24,7 @@ def prices_and_guesses(random: np.random.RandomState) -> list[tuple[np.ndarray, 
 ITEMS: Items = [
     Value(
         name="suspect_row",
-        given=SALES,
+        given=SALES + 'zeros = sales["house"][sales["bedrooms"] * sales["bathrooms"] == 0]',
         answer="""
             area_per_bedroom = sales["sqft_living"] / sales["bedrooms"]
             suspect_house = sales.loc[area_per_bedroom.idxmin(), "house"]
@@ -52,10 +52,7 @@ ITEMS: Items = [
             Mistake(
                 "zeros",
                 "That house's zero is probably a missing value. Look for one that is too large.",
-                *(
-                    f'sales.query("bedrooms == 0 or bathrooms == 0")["house"].iloc[{i}]'
-                    for i in range(16)
-                ),
+                *(f"zeros.iloc[{i}]" for i in range(16)),
             ),
         ],
         hints=[
