@@ -62,7 +62,7 @@ def _reason_to_renew(copy: Path, original: Path) -> str | None:
 def launch(folder: Path) -> None:
     print("Opening JupyterLab. Leave this window open while you work; Ctrl+C stops it.", flush=True)
     command = [
-        *(sys.executable, "-m", "jupyterlab"),
+        *(sys.executable, "-P", "-m", "jupyterlab"),  # -P: a learner's random.py is not ours
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
         # Turns off the news pop-up, which covers the first lesson and calls out to the internet.

@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import os
+import threading
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
@@ -73,6 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
             confined=not arguments.no_sandbox,
             private=[download, *own_files],
         )
+        tqdm.set_lock(threading.RLock())  # its default lock starts a process on Python 3.14
         with runner:
             graded = _grade_all(homework, senders, runner)
             grades = list(tqdm(graded, "Grading", len(senders), unit=" students"))

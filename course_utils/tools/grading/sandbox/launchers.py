@@ -16,7 +16,9 @@ import psutil
 from course_utils.progress_log import OFF_SWITCH
 from course_utils.tools import CourseError
 from course_utils.tools.grading.sandbox.confinement import Rule
+from course_utils.tools.grading.sandbox.landlock import call
 
+_PIDFD_OPEN = 434  # on every architecture; conda's Python is built without os.pidfd_open
 _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
 
 
@@ -72,7 +74,7 @@ class ConfinedLauncher:
         request, self._unsent = self._unsent + json.dumps([str(folder), libraries]), ""
         process = psutil.Process(int(self._ask(request)))
         waiter = select.poll()
-        waiter.register(handle := os.pidfd_open(process.pid))
+        waiter.register(handle := call("syscall", _PIDFD_OPEN, process.pid, 0))
         try:
             yield Running(lambda: [process], lambda seconds: bool(waiter.poll(1000 * seconds)))
         finally:
