@@ -5,10 +5,12 @@ import importlib
 import pkgutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.question import Question
 
+Item = TypeVar("Item", Exercise, Question)
 Items = Sequence[Exercise | Question]
 
 
@@ -42,20 +44,17 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> ValueError:
 
 
 def find_exercise(name: str) -> Exercise:
-    known = []
-    for lesson in lessons():
-        for exercise in lesson.exercises:
-            if isinstance(name, str) and exercise.name == name:
-                return exercise
-            known.append(exercise.name)
-    raise unknown_name("exercise", name, known)
+    return _find("exercise", name, (item for lesson in lessons() for item in lesson.exercises))
 
 
 def find_question(name: str) -> Question:
+    return _find("quiz", name, (item for lesson in lessons() for item in lesson.questions))
+
+
+def _find(kind: str, name: str, items: Iterable[Item]) -> Item:
     known = []
-    for lesson in lessons():
-        for question in lesson.questions:
-            if isinstance(name, str) and question.name == name:
-                return question
-            known.append(question.name)
-    raise unknown_name("quiz", name, known)
+    for item in items:
+        if isinstance(name, str) and item.name == name:
+            return item
+        known.append(item.name)
+    raise unknown_name(kind, name, known)

@@ -12,20 +12,15 @@ import urllib.request
 
 
 @contextlib.contextmanager
-def jupyterlab(work_folder, home, theme="JupyterLab Light"):
+def jupyterlab(work_folder, home):
     """Run `course start` as a learner does, and yield a function that gives a notebook's URL."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     token = secrets.token_hex(8)
-    settings = {
-        "notebook-extension/tracker": {"windowingMode": "none"},
-        "apputils-extension/themes": {"theme": theme},
-    }
-    for name, values in settings.items():
-        path = home / "lab" / "user-settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
+    settings = home / "lab" / "user-settings" / "@jupyterlab" / "notebook-extension"
+    settings.mkdir(parents=True)
+    (settings / "tracker.jupyterlab-settings").write_text(json.dumps({"windowingMode": "none"}))
     config = {
         "ServerApp": {"ip": "127.0.0.1", "port": port, "open_browser": False},
         "LabApp": {"expose_app_in_browser": True, "open_browser": False},
