@@ -14,7 +14,7 @@ import numpy as np
 from course_utils.checking.errors import explain_error, same_error
 from course_utils.checking.exercise import Exercise, Variant
 from course_utils.checking.observe import Outcome, describe, observe
-from course_utils.checking.plain import brief, has_blank, plain, same, shape_problem
+from course_utils.checking.plain import example_table, has_blank, same, shape_problem
 from course_utils.checking.result import Result, incorrect, not_attempted
 
 
@@ -104,8 +104,9 @@ class Function(Exercise):
             return incorrect("no_return", "Your function hands nothing back. It needs a `return`.")
 
         expected = self.model(*copy.deepcopy(arguments))
+        named = zip(self.parameters, arguments, strict=True)
         evidence = (
-            self._example(arguments, outcome, expected) if failure is None else failure.evidence
+            example_table(named, outcome.value, expected) if failure is None else failure.evidence
         )
         if outcome.notebook_variables:
             names = ", ".join(f"`{name}`" for name in outcome.notebook_variables)
@@ -123,12 +124,6 @@ class Function(Exercise):
             advice = "You get the same result whatever the inputs. Work it out from them."
             return incorrect("ignores_inputs", advice, evidence)
         return incorrect(None, "Your result differs from the expected one.", evidence)
-
-    def _example(self, arguments: tuple[Any, ...], outcome: Outcome, expected: Any) -> str:
-        rows = [*zip(self.parameters, plain(arguments), strict=True)]
-        rows += [("yours", outcome.value), ("expected", plain(expected))]
-        width = max(len(label) for label, _ in rows)
-        return "\n".join(f"{label:<{width}} = {brief(value)}" for label, value in rows)
 
     def _blame_earlier(self, answer: Callable[..., Any]) -> Result | None:
         """Lend the function the model answers it builds on, and see whether it then passes."""

@@ -3,7 +3,7 @@
 Plain data is what JSON holds, so an answer can be judged outside the process that made it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -106,3 +106,11 @@ def brief(got: Any) -> str:
     if isinstance(got, list):
         return f"[{', '.join(map(brief, got[:8]))}{', …' * (len(got) > 8)}]"
     return _kind(got) if isinstance(got, Mapping) else repr(got)[:80]
+
+
+def example_table(arguments: Iterable[tuple[str, Any]], got: Any, expected: Any) -> str:
+    """Write one call's named arguments, then both results, with the equals signs lined up."""
+    rows = [(name, plain(value)) for name, value in arguments]
+    rows += [("yours", got), ("expected", plain(expected))]
+    width = max(len(label) for label, _ in rows)
+    return "\n".join(f"{label:<{width}} = {brief(value)}" for label, value in rows)

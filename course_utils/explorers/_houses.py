@@ -1,26 +1,9 @@
 """The five houses and the pieces of figure that several explorers share."""
 
-from typing import Any
-
 import numpy as np
-from matplotlib.axes import Axes
-
-from course_utils.explorers._view import slider
 
 SIZE = np.array([1500.0, 1800, 2000, 2200, 2500])
 PRICE = np.array([300_000.0, 350_000, 400_000, 420_000, 450_000])
-
-
-def draw_houses(axes: Axes, title: str, sizes: tuple[int, int], prices: tuple[int, int]) -> None:
-    axes.scatter(SIZE, PRICE, zorder=3, label="Houses")
-    axes.set(title=title, xlabel="Size (sq ft)", ylabel="Price ($)", xlim=sizes, ylim=prices)
-
-
-def line_sliders(w: int, b: int) -> dict[str, Any]:
-    return {
-        "w": slider("Slope w ($ per sq ft)", w, 50, 250, 1),
-        "b": slider("Intercept b ($)", b, 0, 250_000, 1000),
-    }
 
 
 def equation(w: float, b: float, form: str = ",.0f") -> str:

@@ -3,13 +3,15 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from course_utils.explorers._houses import draw_houses, equation, line_sliders
-from course_utils.explorers._view import Scene
+from course_utils.explorers._houses import PRICE, SIZE, equation
+from course_utils.explorers._view import Scene, slider
 
 
 def build(figure: Figure) -> Scene:
     axes = figure.subplots()
-    draw_houses(axes, "Fit the line by eye", (0, 2700), (0, 520_000))
+    axes.scatter(SIZE, PRICE, zorder=3, label="Houses")
+    axes.set(title="Fit the line by eye", xlabel="Size (sq ft)", ylabel="Price ($)")
+    axes.set(xlim=(0, 2700), ylim=(0, 520_000))
     (line,) = axes.plot([], [], color="C1", label="Your line")
     (house,) = axes.plot([], [], "D", color="C2", label="Its price at 1,600 sq ft")
     axes.legend(loc="upper left")
@@ -22,7 +24,10 @@ def build(figure: Figure) -> Scene:
 
     return Scene(
         alt="The five houses, and a line whose slope and intercept follow two sliders.",
-        controls=line_sliders(100, 150_000),
+        controls={
+            "w": slider("Slope w ($ per sq ft)", 100, 50, 250, 1),
+            "b": slider("Intercept b ($)", 150_000, 0, 250_000, 1000),
+        },
         moving=[line, house],
         update=update,
     )

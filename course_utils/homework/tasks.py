@@ -9,7 +9,7 @@ import numpy as np
 
 from course_utils.checking.errors import explain_error
 from course_utils.checking.observe import observe
-from course_utils.checking.plain import brief, has_blank, plain, same, shape_problem
+from course_utils.checking.plain import example_table, has_blank, plain, same, shape_problem
 from course_utils.checking.result import Result, incorrect, not_attempted
 
 
@@ -58,9 +58,7 @@ class Code(Task):
             return incorrect("changes_input", "Your function changes an array that it was given.")
         if same(outcome.value, self.returns, 1e-6):
             return None
-        rows = [*self.example.items(), ("yours", outcome.value), ("expected", self.returns)]
-        width = max(len(label) for label, _ in rows)
-        evidence = "\n".join(f"{label:<{width}} = {brief(plain(value))}" for label, value in rows)
+        evidence = example_table(self.example.items(), outcome.value, self.returns)
         return incorrect(None, "On the example, your result is not the expected one.", evidence)
 
 

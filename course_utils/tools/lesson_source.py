@@ -77,6 +77,12 @@ def protect_dollars(prose: str) -> str:
     return prose.replace(r"\$", r"<span>\$</span>")
 
 
+def answered(stub: str, code: str) -> str:
+    """Put code in the place of a stub's blanks, and keep its last line, the check."""
+    gap = "\n\n\n" if code.startswith("def ") else "\n\n"
+    return code + gap + stub.splitlines()[-1]
+
+
 def _escape(match: re.Match[str]) -> str:
     return match[1] or "\\" + match[2]
 
@@ -84,9 +90,7 @@ def _escape(match: re.Match[str]) -> str:
 def _solve(cell: NotebookNode) -> NotebookNode:
     solved = copy.deepcopy(cell)
     if name := exercise_name(cell):
-        code = find_exercise(name).code
-        gap = "\n\n\n" if code.startswith("def ") else "\n\n"
-        solved.source = code + gap + cell.source.splitlines()[-1]
+        solved.source = answered(cell.source, find_exercise(name).code)
     return solved
 
 

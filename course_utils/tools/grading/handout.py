@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from course_utils.homework.student_id import PLACEHOLDER
 from course_utils.tools import CourseError, notebook_files
 from course_utils.tools.grading.homework_files import KeyedHomework
-from course_utils.tools.lesson_source import protect_dollars, source_cells
+from course_utils.tools.lesson_source import answered, protect_dollars, source_cells
 
 EXAMPLE_ID = "example"
 CHECK_LINE = re.compile(r'^homework\.check\("(\w+)", \1\)\Z', re.MULTILINE)
@@ -65,8 +65,7 @@ def filled_in(
     cells = copy.deepcopy(cells)
     for cell in cells:
         if (name := question_name(cell)) and name in answers:
-            gap = "\n\n\n" if answers[name].startswith("def ") else "\n\n"
-            cell.source = answers[name] + gap + cell.source.splitlines()[-1]
+            cell.source = answered(cell.source, answers[name])
         elif cell.source.startswith("student_id ="):
             cell.source = cell.source.replace(PLACEHOLDER, student_id)
     return cells

@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterable
 from typing import Any
 
-EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, MAKE_FILE = 1, 2, 4, 8, 256
+WRITE_FILE, READ_FILE, READ_DIR, MAKE_FILE = 2, 4, 8, 256
 # The 13 rights of the first version. The seccomp filter covers what later versions added, so
 # every kernel since 5.13 is given the same rules.
 _ALL_RIGHTS = 2**13 - 1
