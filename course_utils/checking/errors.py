@@ -33,9 +33,16 @@ _TRANSLATIONS = [
         "`n` has no value yet. Inside the function, set it to the `len` of an array.",
     ),
     (
-        r"NameError: name '(wx|xy)' |'(int|float|numpy.float64)' object is not callable",
+        r"'(int|float|numpy.float64)' object is not callable",
+        "number_called",
+        "A number stands right before a bracket. Either a `*` is missing, as in `2 * (...)`, or a "
+        "variable of yours has taken the name of a function, such as `sum` or `max`. If so, "
+        "rename the variable and restart the kernel.",
+    ),
+    (
+        r"NameError: name '(wx|xy)' ",
         "missing_star",
-        "Python needs every multiplication written out: `w * x`, and `2 * (...)`.",
+        "Python needs every multiplication written out: `w * x`, not `wx`.",
     ),
     (
         r"NameError: name '(mean|std|sqrt|exp|log)' ",

@@ -333,7 +333,7 @@ ITEMS: Items = [
             mended = shop[["visits", "age"]].assign(age_squared=shop["age"] ** 2)
             visit_weight = LinearRegression().fit(mended, spending).coef_[0]
         """,
-        decimals=1,
+        decimals=3,
         also_right=[
             Edit(
                 '["visits", "age"]].assign(age_squared=shop["age"]',

@@ -87,6 +87,9 @@ WRONG = [
     ("mse", "f = lambda y, p: sum(float(a - b) ^ 2 for a, b in zip(y, p))", "caret_for_power"),
     ("mse", "f = lambda y, p: np.mean([a - b for a, b in zip(y, p)] ** 2)", "list_as_array"),
     ("mse", "f = lambda y, p: np.mean(erors**2)", "undefined_name"),
+    ("mse", "sum = 0\nf = lambda y, p: sum((y - p) ** 2) / len(y)", "number_called"),
+    ("predict", "f = lambda x, w, b: w(x) + b", "number_called"),
+    ("predict", "f = lambda x, w, b: wx + b", "missing_star"),
     ("mse", "f = lambda y: 0", "wrong_parameters"),
     ("mse", "f = 3.5", "not_a_function"),
     ("mse", "f = lambda y, p: exit_now()\ndef exit_now(): raise SystemExit", "exception"),
@@ -168,6 +171,7 @@ def test_mistakes_are_named(name, source, mistake):
         ("house_intercept", 77_200, "rounded_too_early"),
         ("house_intercept", -58_540_138, "sum_y_for_sum_x"),
         ("taxi_slope", 1.85, "rounded_too_far"),
+        ("mend_the_shop", 10, "rounded_too_far"),  # the true value, which the lesson states
         ("taxi_intercept", (38 - 1.8 * 14) / 4, "rounded_too_early"),
         ("convert_back", (153.448276, 384_000), "intercept_not_converted"),
     ],
