@@ -19,7 +19,7 @@ import psutil
 from nbclient import NotebookClient
 
 from benchmarks.simulated_class import simulated_class
-from course_utils.tools.grading.homework_files import load_homework
+from course_tools.homework.folder import load_homework
 
 
 def write_class(folder: Path, homework: str, size: int) -> Path:
@@ -43,7 +43,7 @@ def peak_memory(grader: psutil.Popen) -> float:
 def start_grader(folder: Path, homework: str, workers: int, out: Path) -> psutil.Popen:
     words = ["grade", homework, str(folder), "--out", str(out), "--workers", str(workers)]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return psutil.Popen([sys.executable, "-m", "course_utils", *words], **quiet)
+    return psutil.Popen([sys.executable, "-m", "course_tools", *words], **quiet)
 
 
 def measure_grader(folder: Path, homework: str, workers: int) -> tuple[float, float]:

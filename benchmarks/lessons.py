@@ -8,11 +8,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from course_tools import notebook_files
 from course_utils.catalog import lessons
 from course_utils.checking import Function, Value
 from course_utils.data import COURSE_ROOT
 from course_utils.explorers import explorer_names, open_explorer
-from course_utils.tools import notebook_files
 
 # A new process. As in a lesson, the libraries are loaded and have been used once.
 FIRST_CHECK = """

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import nbformat
 
-from course_utils.checking import Edit, Function, Value
+from course_tools import notebook_files
+from course_tools.homework.folder import KeyedHomework, load_homework
+from course_tools.homework.handout import filled_in, handout_cells, model_answers
+from course_utils.checking import Edit, Function, Raises, Value
 from course_utils.checking.exercise import Variant
 from course_utils.homework import Writing
 from course_utils.homework.student_id import PLACEHOLDER
-from course_utils.tools import notebook_files
-from course_utils.tools.grading.handout import filled_in, handout_cells, model_answers
-from course_utils.tools.grading.homework_files import KeyedHomework, load_homework
 
 SAMPLE_CLASS = Path(__file__).parents[1] / "examples" / "sample_class"
 _REPLIES = [
@@ -30,8 +30,10 @@ _REPLIES = [
 
 def mistaken_code(exercise: Function | Value, variant: Variant) -> str:
     """The code that a student who makes this mistake might hand in."""
+    if isinstance(variant, Raises):
+        variant = variant.way
     if isinstance(variant, Edit):
-        return exercise.code.replace(*variant)
+        return exercise.code.replace(variant.old, variant.new)
     name = exercise.name
     if isinstance(exercise, Value):
         if isinstance(ast.parse(variant, mode="eval").body, ast.Constant):

@@ -5,6 +5,7 @@ Widgets, matplotlib and pandas load on first use, so that `check` is quick in a 
 
 from course_utils.checking.result import Result
 from course_utils.data import data_path
+from course_utils.editions import edition
 from course_utils.exercises import check, hint, solution
 from course_utils.explorers import explore
 from course_utils.figures import show, use_course_style
@@ -17,6 +18,7 @@ __all__ = [
     "Result",
     "check",
     "data_path",
+    "edition",
     "explore",
     "hint",
     "load_table",

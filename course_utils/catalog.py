@@ -1,24 +1,63 @@
-"""Find an exercise or a quiz by name, loading lessons' content only as far as needed."""
+"""Find the lessons in notebooks/source/, and load a lesson's content when it is asked for."""
 
 import difflib
 import importlib
-import pkgutil
+import sys
+import types
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
 
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.question import Question
+from course_utils.data import SOURCE
 
 Item = TypeVar("Item", Exercise, Question)
 Items = Sequence[Exercise | Question]
 
+_PACKAGE = "course_source"
 
-@dataclass(frozen=True, kw_only=True)
+
+class UnknownName(ValueError):
+    def __init__(self, kind: str, name: object, known: Iterable[str]) -> None:
+        if isinstance(name, str):
+            nearest = difflib.get_close_matches(name.lower(), list(known), n=1, cutoff=0)
+            guess = "".join(f' Did you mean "{one}"?' for one in nearest)
+            super().__init__(f'There is no {kind} called "{name}".{guess}')
+        else:
+            super().__init__(f"The {kind}'s name comes first, and goes in quotes.")
+
+
+@dataclass(frozen=True)
 class Lesson:
-    notebook: str
-    title: str
-    items: Items  # in the order the learner meets them
+    folder: Path  # such as 02_squared_loss: its number, then its name
+
+    @property
+    def notebook(self) -> str:
+        return self.folder.name
+
+    @property
+    def number(self) -> str:
+        return self.notebook.partition("_")[0]
+
+    @property
+    def name(self) -> str:
+        return self.notebook.partition("_")[2]
+
+    @property
+    def text(self) -> str:
+        return (self.folder / "lesson.md").read_text(encoding="utf-8-sig")
+
+    @property
+    def title(self) -> str:
+        return self.text.partition("\n")[0].lstrip("# ").strip()
+
+    @property
+    def items(self) -> Items:
+        """In the order that the learner meets them."""
+        return self.module("exercises").ITEMS if (self.folder / "exercises.py").exists() else []
 
     @property
     def exercises(self) -> list[Exercise]:
@@ -28,27 +67,49 @@ class Lesson:
     def questions(self) -> list[Question]:
         return [item for item in self.items if isinstance(item, Question)]
 
-
-def lessons() -> Iterator[Lesson]:
-    content = importlib.import_module("course_utils.content")
-    for name in sorted(module.name for module in pkgutil.iter_modules(content.__path__)):
-        if name.startswith("lesson_"):
-            yield importlib.import_module(f"{content.__name__}.{name}").LESSON
+    def module(self, name: str) -> Any:
+        return source_module(f"{self.notebook}.{name}")
 
 
-def unknown_name(kind: str, name: object, known: Iterable[str]) -> ValueError:
-    if not isinstance(name, str):
-        return ValueError(f"The {kind}'s name comes first, and goes in quotes.")
-    (nearest,) = difflib.get_close_matches(name.lower(), list(known), n=1, cutoff=0)
-    return ValueError(f'There is no {kind} called "{name}". Did you mean "{nearest}"?')
+def source_module(name: str) -> Any:
+    """Import from notebooks/source/ as from a package, so that its files can import each other."""
+    sys.modules.setdefault(_PACKAGE, types.ModuleType(_PACKAGE)).__path__ = [str(SOURCE)]
+    return importlib.import_module(f"{_PACKAGE}.{name}")
+
+
+@cache
+def lessons() -> list[Lesson]:
+    return [Lesson(path.parent) for path in sorted(SOURCE.glob("[0-9]*_*/lesson.md"))]
+
+
+def find_lesson(name: str) -> Lesson:
+    by_name = {lesson.name: lesson for lesson in lessons()}
+    if name not in by_name:
+        raise UnknownName("lesson", name, by_name)
+    return by_name[name]
+
+
+def number_of(name: str) -> str:
+    """A lesson's number, for a hint or a quiz to quote."""
+    return find_lesson(name).number
 
 
 def find_exercise(name: str) -> Exercise:
-    return _find("exercise", name, (item for lesson in lessons() for item in lesson.exercises))
+    found = (item for lesson in _likeliest_first(name) for item in lesson.exercises)
+    return _find("exercise", name, found)
 
 
 def find_question(name: str) -> Question:
-    return _find("quiz", name, (item for lesson in lessons() for item in lesson.questions))
+    found = (item for lesson in _likeliest_first(name) for item in lesson.questions)
+    return _find("quiz", name, found)
+
+
+def _likeliest_first(name: str) -> Iterator[Lesson]:
+    """Reading a lesson's text is quicker than loading its exercises."""
+    yield from (
+        lesson for lesson in lessons() if isinstance(name, str) and f'("{name}"' in lesson.text
+    )
+    yield from lessons()
 
 
 def _find(kind: str, name: str, items: Iterable[Item]) -> Item:
@@ -57,4 +118,4 @@ def _find(kind: str, name: str, items: Iterable[Item]) -> Item:
         if isinstance(name, str) and item.name == name:
             return item
         known.append(item.name)
-    raise unknown_name(kind, name, known)
+    raise UnknownName(kind, name, known)

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
-# A wheel carries notebooks/ and data/ inside the package; a checkout has them beside it.
-COURSE_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+_ABOVE = Path(__file__).resolve().parents[1]
+# A wheel puts notebooks/ and data/ in course_files/; a checkout has them beside the package.
+COURSE_ROOT = _ABOVE / "course_files" if (_ABOVE / "course_files").is_dir() else _ABOVE
+SOURCE = COURSE_ROOT / "notebooks" / "source"
 
 
 def data_path(name: str) -> Path:

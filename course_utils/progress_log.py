@@ -9,15 +9,16 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from course_utils.work_folder import work_folder
+
 FILE_NAME = ".course-progress.jsonl"
-FIRST_LESSON = "00_start_here.ipynb"
 OFF_SWITCH = "COURSE_PROGRESS"  # set to "off" by tests, builds and solved notebooks
 
 _warned_about: set[Path] = set()
 
 
 @dataclass
-class Record:
+class Progress:
     statuses: dict[str, str] = field(default_factory=dict)
     problem: str | None = None
 
@@ -27,23 +28,20 @@ def is_off() -> bool:
 
 
 def log_path() -> Path:
-    """The work folder is the nearest one, from here upwards, that holds the first lesson."""
-    here = Path.cwd()
-    found = (folder for folder in (here, *here.parents) if os.path.exists(folder / FIRST_LESSON))
-    return next(found, here) / FILE_NAME
+    return work_folder() / FILE_NAME
 
 
-def read() -> Record:
+def read() -> Progress:
     if is_off():
-        return Record()
+        return Progress()
     path = log_path()
     try:
         lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
     except FileNotFoundError:
-        return Record()
+        return Progress()
     except OSError as error:
-        return Record(problem=f"Your progress in {path} cannot be read: {error.strerror}.")
-    found, damaged = Record(), 0
+        return Progress(problem=f"Your progress in {path} cannot be read: {error.strerror}.")
+    found, damaged = Progress(), 0
     for line in filter(str.strip, lines):
         try:
             entry = json.loads(line)

@@ -26,7 +26,7 @@ def progress() -> None:
     rows, to_do = [("Lesson", "Exercises", "Quiz", "")], []
     for lesson in lessons():
         left = [item for item in lesson.items if not is_done(item)]
-        title = f"{lesson.notebook[:2]} {lesson.title}"
+        title = f"{lesson.number} {lesson.title}"
         rows.append(
             (title, tally(lesson.exercises), tally(lesson.questions), "" if left else "✓ done")
         )

@@ -5,11 +5,14 @@ answer, shown by `solution` and built into the solved notebook, so the three can
 """
 
 import ast
+import linecache
 import textwrap
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from types import CodeType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,11 +25,19 @@ class Edit(NamedTuple):
 
     old: str
     new: str
+    everywhere: bool = False  # says that `old` is meant to match in several places
+
+
+class Raises(NamedTuple):
+    """A way to make a mistake that is known by the error that the function stops with."""
+
+    error: type[Exception]
+    way: str | Edit
 
 
 # A string is an expression for the result. It can use a function's parameters, or the variables
 # of a value's model answer, and `right` for the right result.
-Variant = str | Edit
+Variant = str | Edit | Raises
 
 
 class Mistake:
@@ -72,6 +83,11 @@ class Exercise(ABC):
         raise ValueError(f"The answer to {self.name} must end with a def or an assignment.")
 
     @property
+    def task(self) -> str:
+        """What must be the same on the learner's page, for a check to be fair."""
+        return "".join(used.task for used in self.uses) + self.given + self.code
+
+    @property
     def model(self) -> Any:
         """The model answer's function or value."""
         return self.evaluate()
@@ -81,7 +97,7 @@ class Exercise(ABC):
         variables: dict[str, Any] = {"np": np}
         for exercise in self.uses:
             variables |= exercise._variables | exercise.bind(exercise.model)
-        exec(textwrap.dedent(self.given), variables)
+        exec(self._compiled(textwrap.dedent(self.given), "given"), variables)
         return variables
 
     def bind(self, answer: Any) -> dict[str, Any]:
@@ -107,17 +123,31 @@ class Exercise(ABC):
 
     def _execute(self, code: str, overrides: dict[str, Any]) -> dict[str, Any]:
         variables = self._variables | overrides
-        exec(code, variables)
+        exec(self._compiled(code, "answer"), variables)
         return variables
 
     def _run(self, variant: Variant | None, overrides: dict[str, Any]) -> Any:
+        if isinstance(variant, Raises):
+            variant = variant.way
         if isinstance(variant, Edit):
             if variant.old not in self.code:
                 raise LookupError(f"The answer to {self.name} does not contain {variant.old!r}.")
-            return eval(self.target, self._execute(self.code.replace(*variant), overrides))
+            edited = self.code.replace(variant.old, variant.new)
+            return eval(self.target, self._execute(edited, overrides))
         variables = self._execute(self.code, overrides) if overrides else self._solved
         right = eval(self.target, variables)
         return right if variant is None else self._derive(variant, right, variables)
 
     def _derive(self, expression: str, right: Any, variables: dict[str, Any]) -> Any:
-        return eval(expression, variables | {"right": right})
+        return eval(self._compiled(expression, "variant", "eval"), variables | {"right": right})
+
+    def _compiled(self, code: str, role: str, mode: str = "exec") -> CodeType:
+        return _compile(code, f"{role} of {self.name}", mode)
+
+
+@cache
+def _compile(code: str, label: str, mode: str) -> CodeType:
+    """Compile so that a traceback names the exercise and shows the line."""
+    name = f"[{label} #{zlib.crc32(code.encode()):08x}]"
+    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+    return compile(code, name, mode)

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.checking.compare import same
+from course_utils.checking.evidence import brief
 from course_utils.checking.exercise import Exercise
-from course_utils.checking.plain import brief, same
 from course_utils.checking.result import Result, incorrect, not_attempted
 
 _POINTS = 8

@@ -11,10 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.checking.compare import same, shape_problem
 from course_utils.checking.errors import explain_error, same_error
+from course_utils.checking.evidence import example_table
 from course_utils.checking.exercise import Exercise, Variant
 from course_utils.checking.observe import Outcome, describe, observe
-from course_utils.checking.plain import example_table, has_blank, same, shape_problem
+from course_utils.checking.plain import has_blank
 from course_utils.checking.result import Result, incorrect, not_attempted
 
 
@@ -23,6 +25,11 @@ class Function(Exercise):
     # Draws the argument tuples to try. Put a small one first: it may be shown to the learner.
     cases: Callable[[np.random.RandomState], Sequence[tuple[Any, ...]]]
     tolerance: float = 1e-6
+
+    @property
+    def task(self) -> str:
+        """A function brings no numbers from the page, so only its parameters matter."""
+        return ", ".join(self.parameters)
 
     @cached_property
     def inputs(self) -> Sequence[tuple[Any, ...]]:
@@ -70,7 +77,8 @@ class Function(Exercise):
     def _derive(self, expression: str, right: Any, variables: dict[str, Any]) -> Any:
         def variant(*arguments: Any) -> Any:
             named = dict(zip(self.parameters, arguments, strict=True))
-            return eval(expression, variables | named | {"right": right(*arguments)})
+            compiled = self._compiled(expression, "variant", "eval")
+            return eval(compiled, variables | named | {"right": right(*arguments)})
 
         return variant
 

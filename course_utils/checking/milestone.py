@@ -15,6 +15,10 @@ class Milestone(Exercise):
     # Returns the name of one of `mistakes`, None for a right answer, or a whole Result.
     rule: Callable[[Any], str | Result | None]
 
+    @property
+    def task(self) -> str:
+        return self.target
+
     def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
         if any(part is ... for part in (answer if isinstance(answer, tuple) else [answer])):
             return not_attempted()

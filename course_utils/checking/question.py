@@ -35,6 +35,11 @@ class Question(ABC):
         return self.ask
 
     @property
+    def task(self) -> str:
+        """The numbers in the question, which may come from the learner's page."""
+        return ",".join(re.findall(r"\d+", self.ask))
+
+    @property
     def labels(self) -> list[str]:
         return []
 

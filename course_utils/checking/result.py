@@ -46,12 +46,15 @@ class Result:
         evidence = code_block(self.evidence) if self.evidence else ""
         return panel(f"<b>{heading}</b> {as_html(self.advice)}{evidence}", colour)
 
+    def show(self) -> None:
+        publish(repr(self), self._repr_html_())
+
     def show_in_notebook(self) -> None:
         """Show the result once a cell, whether or not `check` is the cell's last line."""
         shell = notebook_shell()
         if shell is not None and self._shown_in_cell != shell.execution_count:
             self._shown_in_cell = shell.execution_count
-            publish(repr(self), self._repr_html_())
+            self.show()
 
     _ipython_display_ = show_in_notebook
 

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.checking.compare import same, shape_problem
+from course_utils.checking.evidence import brief
 from course_utils.checking.exercise import Exercise
-from course_utils.checking.plain import brief, has_blank, numbers, plain, same, shape_problem
+from course_utils.checking.plain import has_blank, numbers, plain
 from course_utils.checking.result import Result, incorrect, not_attempted
 
 

@@ -1,23 +1,30 @@
-"""`explore(name)`: a figure with controls. Each module here that has a `build` is an explorer."""
+"""`explore(name)`: a figure with controls, from a lesson's explorers/ folder."""
 
-import importlib
-import pkgutil
 from typing import Any
 
-from course_utils.catalog import unknown_name
+from course_utils.catalog import Lesson, UnknownName, lessons
 from course_utils.display import publish
 
 
-def explorer_names() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
+def explorer_names() -> dict[str, Lesson]:
+    return {
+        path.stem: lesson
+        for lesson in lessons()
+        for path in sorted(lesson.folder.glob("explorers/[!_.]*.py"))
+    }
+
+
+def explorer_module(name: str) -> Any:
+    homes = explorer_names()
+    if name not in homes:
+        raise UnknownName("explorer", name, homes)
+    return homes[name].module(f"explorers.{name}")
 
 
 def open_explorer(name: str) -> Any:
-    from course_utils.explorers._view import View
+    from course_utils.explorers.view import View
 
-    if name not in explorer_names():
-        raise unknown_name("explorer", name, explorer_names())
-    return View(importlib.import_module(f"{__name__}.{name}").build)
+    return View(explorer_module(name).build)
 
 
 def explore(name: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.catalog import unknown_name
+from course_utils.catalog import UnknownName
 from course_utils.display import ORANGE, as_html, panel, publish
 from course_utils.homework.student_id import seeded, tidy_id
 from course_utils.homework.tasks import Task
@@ -45,7 +45,7 @@ class Homework:
         """Say whether an answer has the right form. This gives no marks."""
         tasks = {task.name: task for task in self.tasks}
         if name not in tasks:
-            raise unknown_name("question", name, tasks)
+            raise UnknownName("question", name, tasks)
         problem = tasks[name].problem(answer)
         if problem is not None:
             publish(repr(problem), problem._repr_html_())

@@ -9,7 +9,7 @@ from course_utils.checking import Function, Mistake, Value
 @dataclass(frozen=True)
 class KeyEntry:
     title: str
-    lesson: str  # the lesson's number, such as "01"
+    lesson: str  # the lesson's name, such as "squared_loss", or its number
     section: str  # the heading to reread, or to reteach, when the question goes badly
     exercise: Function | Value  # its name is the task's
 

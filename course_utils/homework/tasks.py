@@ -7,9 +7,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from course_utils.checking.compare import same, shape_problem
 from course_utils.checking.errors import explain_error
+from course_utils.checking.evidence import example_table
 from course_utils.checking.observe import observe
-from course_utils.checking.plain import example_table, has_blank, plain, same, shape_problem
+from course_utils.checking.plain import has_blank, plain
 from course_utils.checking.result import Result, incorrect, not_attempted
 
 

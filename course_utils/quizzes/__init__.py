@@ -2,14 +2,18 @@
 
 from course_utils.catalog import find_question
 from course_utils.checking.question import Question
+from course_utils.checking.result import Result
 from course_utils.display import as_html, panel, publish
+from course_utils.editions import as_on_page
 
 
 def quiz(name: str) -> None:
     """Show a quiz question."""
     from course_utils.quizzes.form import QuizForm
 
-    question = find_question(name)
+    question = as_on_page(name, find_question)
+    if isinstance(question, Result):
+        return question.show()
     text = "\n".join([f"Quiz. {question.prompt}", *(f"  {label}" for label in question.labels)])
     publish(text, _folded_html(question), widget=QuizForm(question).widget)
 

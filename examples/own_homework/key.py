@@ -21,6 +21,6 @@ IN_CODE = Function(
 )
 
 KEY = [
-    KeyEntry("By hand", "02", SECTION, BY_HAND),
-    KeyEntry("In code", "02", SECTION, IN_CODE),
+    KeyEntry("By hand", "squared_loss", SECTION, BY_HAND),
+    KeyEntry("In code", "squared_loss", SECTION, IN_CODE),
 ]

@@ -9,49 +9,12 @@ from hypothesis import strategies as st
 
 from course_utils import check
 from course_utils.checking import Choice, Function, Milestone, Numeric, Value
-from tests.support.course import EXERCISES, QUESTIONS, each
+from tests.support.course import EXERCISES, QUESTIONS, each, still_right
 from tests.support.mutants import survivors
 
 FUNCTIONS = [exercise for exercise in EXERCISES if isinstance(exercise, Function)]
-NUMBERS = [e for e in EXERCISES if isinstance(e, Value) and e.name != "name_the_pattern"]
+NUMBERS = [e for e in EXERCISES if isinstance(e, Value) and np.asarray(e.model).dtype.kind in "iuf"]
 CHOICES = [question for question in QUESTIONS if isinstance(question, Choice)]
-
-# Mutations that leave an answer right. Every other one must be rejected.
-STILL_RIGHT = {
-    # Centred x adds up to zero, so a constant added to y drops out, and the other way round.
-    "fit_line": {
-        *(f"y_centred = y {shift}" for shift in ("+ np.mean(y)", "- np.median(y)", "- np.sum(y)")),
-        *(f"y_centred = y - np.mean({name})" for name in ("x", "x_centred")),
-        "w = np.sum(x_centred * y) / np.sum(x_centred ** 2)",
-        "w = np.sum(x * y_centred) / np.sum(x_centred ** 2)",
-    },
-    "library_line": {
-        "return (model.coef_[-1], model.intercept_)",
-        "model.fit(x.reshape(-2, 1), y)",
-    },
-    "normal_equations": {"A = np.column_stack([X, np.ones(len(y))])"},
-    "standard_error": {"noise = np.sqrt(np.sum((y - (w * x + b)) ** 2) / (len(y) - 2))"},
-    "fit_plane": {
-        "means, spreads = (X.mean(axis=0), X.var(axis=0))",  # any scale is converted back
-        *(
-            f"w_z = np.linalg.lstsq((X - means) / spreads, y {shift})[0]"
-            for shift in (
-                "+ y.mean()",
-                "- y.sum()",
-                "- X.mean()",
-                "- means.mean()",
-                "- spreads.mean()",
-            )
-        ),
-        # The guard for a constant column is an extra that the exercise does not ask for.
-        "means[np.ptp(X, axis=0) == 0] = 1",
-        *(f"spreads[np.ptp({name}, axis=0) == 0] = 1" for name in ("y", "means", "spreads")),
-        *(
-            f"spreads[np.ptp(X, axis=0) == {end}"
-            for end in ("0] = 0", "0] = 2", "1] = 1", "-1] = 1")
-        ),
-    },
-}
 
 
 def test_names_are_unique():
@@ -86,7 +49,7 @@ def test_every_way_of_making_a_mistake_is_given_that_mistakes_name(exercise):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @each("exercise", [exercise for exercise in EXERCISES if not isinstance(exercise, Milestone)])
 def test_no_mutation_of_the_model_answer_is_accepted(exercise):
-    assert survivors(exercise) == STILL_RIGHT.get(exercise.name, set())
+    assert survivors(exercise) == still_right(exercise)
 
 
 @each("exercise", EXERCISES)

@@ -13,10 +13,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course_utils.tools.cli import main
-from course_utils.tools.grading.handout import filled_in, handout_cells, model_answers
-from course_utils.tools.grading.homework_files import load_homework
-from course_utils.tools.grading.sandbox.confinement import why_unavailable
+from course_tools.cli import main
+from course_tools.grading.running.confinement import why_unavailable
+from course_tools.homework.folder import load_homework
+from course_tools.homework.handout import filled_in, handout_cells, model_answers
 
 ROOT = Path(__file__).parents[2]
 FULL = "18"  # every automatic point of a bundled homework

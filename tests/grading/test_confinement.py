@@ -13,9 +13,9 @@ from unittest import mock
 import psutil
 import pytest
 
-from course_utils.tools.grading.homework_files import BUNDLED
-from course_utils.tools.grading.sandbox import confinement, landlock, seccomp
-from course_utils.tools.grading.sandbox.runner import Runner
+from course_tools.grading.running import confinement, landlock, seccomp
+from course_tools.grading.running.runner import Runner
+from course_utils.data import SOURCE
 from tests.grading.support import (
     FULL,
     ROOT,
@@ -106,8 +106,8 @@ def test_a_readable_file_cannot_be_emptied(confined):
 @pytest.mark.parametrize(
     "path",
     [
-        BUNDLED / "hw1" / "key.py",
-        BUNDLED.parent / "lesson_01.py",
+        SOURCE / "hw1" / "key.py",
+        SOURCE / "01_a_line_by_hand" / "exercises.py",
         ROOT / "notebooks" / "homework" / "solutions" / "hw1.ipynb",
         ROOT / "examples" / "sample_class" / "simulated_01.ipynb",
         ROOT / "pyproject.toml",
@@ -119,17 +119,20 @@ def test_the_keys_and_the_checkout_are_unreadable(confined, path):
     assert errors(confined, f"open({str(path)!r})") == ["PermissionError"]
 
 
+LOAD_KEY = "from course_utils.catalog import source_module\nsource_module('hw1.key')"
+
+
 def test_no_key_is_loaded_or_can_be_imported(confined):
-    code = "import sys\nfound = ' '.join(sys.modules)\nimport course_utils.content.homework.hw1.key"
+    code = "import sys\nfound = ' '.join(sys.modules)\n" + LOAD_KEY
     report = run(confined, code)
-    assert "course_utils.content" not in report.answers["found"].value
+    assert "course_source" not in report.answers["found"].value
     assert len(report.errors) == 1
 
 
 def test_private_parts_of_a_readable_folder_are_left_out(tmp_path, monkeypatch):
     site = tmp_path / "lib" / "python3" / "site-packages"
     public = ["numpy/core.py", "course_utils/display.py"]
-    private = ["course_utils/content/key.py", "course_utils/bundled/hw1.ipynb", "mine/key.py"]
+    private = ["course_utils/content/key.py", "course_files/hw1.ipynb", "mine/key.py"]
     write_files(site, dict.fromkeys(public + private, b""))
     (site / "shortcut").symlink_to(site / "mine")
     monkeypatch.setattr(sys, "prefix", str(tmp_path))

@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from course_utils.tools import CourseError
-from course_utils.tools.grading import download, layouts, submission
+from course_tools import CourseError
+from course_tools.grading.intake import download, layouts, submission
 from tests.grading.support import FULL, grade, homework, notebook, solved, write_files, write_zip
 
 NAMES = list(homework("hw1").inputs)

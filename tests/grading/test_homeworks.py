@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from benchmarks.simulated_class import mistaken_code
+from course_tools import notebook_files
+from course_tools.homework.folder import bundled_names
 from course_utils.checking import Function
 from course_utils.checking.plain import plain
 from course_utils.homework import Code, Letter, Number, Writing
 from course_utils.homework.student_id import PLACEHOLDER, seeded
-from course_utils.tools import notebook_files
-from course_utils.tools.grading.homework_files import bundled_names
 from tests.grading.support import FULL, ROOT, grade, homework, solved, write_files
 from tests.support.mutants import mutants
 
@@ -95,8 +95,7 @@ def test_an_untouched_handout_runs_and_asks_for_the_id(name):
 
 @each(object)
 def test_the_section_to_reteach_exists(public, question):
-    (lesson,) = (ROOT / "notebooks" / "source").glob(f"{question.key.lesson}_*.md")
-    assert question.key.section in re.findall(r"^#+ (.*)", lesson.read_text("utf-8"), re.MULTILINE)
+    assert question.section.is_found
     assert f"\n## {question.number}. {question.key.title}\n" in homework(
         public.name
     ).source.read_text("utf-8")

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from course_utils.tools import notebook_files
-from course_utils.tools.cli import main
+from course_tools import notebook_files
+from course_tools.cli import main
 from tests.grading.support import ROOT, grade, needs_confinement, refusal, write_files
 
 EXAMPLE = ROOT / "examples" / "own_homework"

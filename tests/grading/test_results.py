@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from benchmarks.simulated_class import SAMPLE_CLASS, sample_class
-from course_utils.tools.grading import pages
+from course_tools.grading.reports import pages
 from tests.grading.support import (
     command,
     grade,
@@ -43,7 +43,7 @@ def test_the_summary_agrees_with_the_grades(sample):
     assert (len(sample.rows), len(counted)) == (12, 10)
     for question in homework("hw1").questions[:-1]:
         passed = sum(row[question.name] != "0" for row in counted)
-        where = f"Lesson {question.key.lesson}, “{question.key.section}”"
+        where = f"Lesson {question.section.number}, “{question.section.heading}”"
         assert f"{question.key.title} {passed} of 10, {passed * 10}% {where}" in sample.summary
     one_sided = sum("one side only" in sample.feedback(row["student"]) for row in counted)
     assert f"{one_sided} 3. The worst miss One side only." in sample.summary
@@ -107,7 +107,7 @@ def test_an_interrupted_run_damages_nothing_and_leaves_no_process(tmp_path, how)
     words = command(tmp_path / "in", tmp_path / "out", "--time-limit", 600)
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     with psutil.Popen(
-        [sys.executable, "-m", "course_utils", *words],
+        [sys.executable, "-m", "course_tools", *words],
         stderr=subprocess.PIPE,
         env=environment,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

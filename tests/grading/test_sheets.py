@@ -8,11 +8,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from course_utils.tools import CourseError
-from course_utils.tools.grading.gradebook import read_gradebook
-from course_utils.tools.grading.grades import Grade, Score
-from course_utils.tools.grading.marks import MarksSheet
-from course_utils.tools.grading.submission import Submission
+from course_tools import CourseError
+from course_tools.grading.intake.submission import Submission
+from course_tools.grading.reports.gradebook import read_gradebook
+from course_tools.grading.reports.marks import MarksSheet
+from course_tools.grading.scoring.grades import Grade, Score
 from tests.grading.support import grade, homework, read_rows, solved, write_files, write_zip
 
 CANVAS = """\

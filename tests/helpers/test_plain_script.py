@@ -12,7 +12,7 @@ import sys
 from course_utils import check
 assert not [name for name in sys.modules if name.startswith("course_utils.content")]
 print(check("predict", lambda x, w, b: w * x).mistake)
-heavy = ("course_utils.tools", "course_utils.content.lesson_02", "pandas", "matplotlib", "IPython")
+heavy = ("course_tools", "course_utils.content.lesson_02", "pandas", "matplotlib", "IPython")
 print([name for name in heavy if name in sys.modules])
 """
     run = subprocess.run(

@@ -6,12 +6,13 @@ import pytest
 from course_utils import check, progress, progress_log
 from course_utils.catalog import find_question
 from course_utils.quizzes.form import QuizForm
+from course_utils.work_folder import FIRST_LESSON
 from tests.support.course import EXERCISES, QUESTIONS
 
 
 @pytest.fixture(autouse=True)
 def log(tmp_path, monkeypatch):
-    (tmp_path / progress_log.FIRST_LESSON).touch()
+    (tmp_path / FIRST_LESSON).touch()
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv(progress_log.OFF_SWITCH)
     return tmp_path / progress_log.FILE_NAME
@@ -39,13 +40,13 @@ def test_nothing_erases_a_correct_result():
 
 def test_the_stored_format_stays_readable(log):
     log.write_text('\n{"name": "mse", "status": "incorrect"}\n{"name": "mse", "status": "correct"}')
-    assert progress_log.read() == progress_log.Record({"mse": "correct"})
+    assert progress_log.read() == progress_log.Progress({"mse": "correct"})
 
 
 def test_a_subfolder_shares_the_record_and_another_work_folder_does_not(log, monkeypatch):
     for name in ("homework", "other"):
         (log.parent / name).mkdir()
-    (log.parent / "other" / progress_log.FIRST_LESSON).touch()
+    (log.parent / "other" / FIRST_LESSON).touch()
     check("room_area", 180)
     monkeypatch.chdir("homework")
     assert progress_log.read().statuses == {"room_area": "correct"}

@@ -5,12 +5,15 @@ import statistics
 
 import pytest
 
+from course_tools import notebook_files
+from course_tools.build import command as build
+from course_tools.build import timing
+from course_tools.build.quoted import CLAIM, FIELD
+from course_tools.build.source import exercise_name, source_cells
+from course_tools.homework.folder import bundled_names
 from course_utils.explorers import explorer_names
-from course_utils.tools import build, notebook_files
-from course_utils.tools.lesson_source import CLAIM, QUOTED_NUMBER, exercise_name, source_cells
 from tests.support.course import (
     LESSONS,
-    NOTEBOOKS,
     code_cells,
     every_lesson,
     learner_notebook,
@@ -25,92 +28,105 @@ def text_of(cell):
     return "".join(out.get("text") or out.data["text/plain"] for out in cell.get("outputs", []))
 
 
-def calls(number, function):
-    code = "\n".join(cell.source for cell in code_cells(learner_notebook(number)))
+def verdict(cell):
+    return cell.outputs[-1].data["text/plain"]
+
+
+def calls(name, function):
+    code = "\n".join(cell.source for cell in code_cells(learner_notebook(name)))
     return re.findall(rf'^(?:{function})\("(\w+)"', code, re.MULTILINE)
 
 
-@every_lesson
-def test_built_notebooks_match_their_source(number):
-    build.build(NOTEBOOKS, [number], check=True)
+@pytest.mark.parametrize("folder", [*(x.notebook for x in LESSONS.values()), *bundled_names()])
+def test_built_notebooks_match_their_source(folder):
+    build.build([folder], check=True)
 
 
 @every_lesson
-def test_untouched_notebook_runs_with_every_check_not_attempted(number):
-    cells = learner_notebook(number).cells
+def test_untouched_notebook_runs_with_every_check_not_attempted(name):
+    cells = learner_notebook(name).cells
     assert not any(cell.get("outputs") for cell in cells)
     # Afterwards the learner goes back to the exercises. Later cells must not have spoiled them.
-    answers = [cell for cell in solved_notebook(number).cells if exercise_name(cell)]
+    answers = [cell for cell in solved_notebook(name).cells if exercise_name(cell)]
     notebook_files.execute(cells + answers)
     for cell in filter(exercise_name, cells):
-        assert text_of(cell).startswith("○ Not attempted."), cell.source
+        assert verdict(cell).startswith("○ Not attempted."), cell.source
     for cell in answers:
-        assert text_of(cell).startswith("✓ Correct."), cell.source
+        assert verdict(cell).startswith("✓ Correct."), cell.source
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
 
 
 @every_lesson
-def test_help_works_when_only_the_hash_is_removed_and_progress_is_at_hand(number):
-    first, *others = (cell.source for cell in code_cells(learner_notebook(number)))
+def test_help_works_when_only_the_hash_is_removed_and_progress_is_at_hand(name):
+    first, *others = (cell.source for cell in code_cells(learner_notebook(name)))
     helps = [source.partition("\n")[2] for source in others if source.startswith("# Stuck")]
     run = run_here([first, "progress", *("pass\n" + text.replace("#", "") for text in helps)])
-    assert run.printed.count("Hint 2 of") == len(LESSONS[number].exercises)
+    assert run.printed.count("Hint 2 of") == len(LESSONS[name].exercises)
 
 
 @every_lesson
-def test_every_check_in_the_solved_notebook_is_correct(number):
-    verdicts = [text_of(cell)[:10] for cell in solved_notebook(number).cells if exercise_name(cell)]
-    assert verdicts == ["✓ Correct."] * len(LESSONS[number].exercises)
-
-
-@every_lesson
-def test_notebook_uses_all_of_its_content_in_order(number):
-    assert calls(number, "check|quiz") == [item.name for item in LESSONS[number].items]
+def test_every_check_in_the_solved_notebook_is_correct(name):
+    verdicts = [verdict(cell)[:10] for cell in solved_notebook(name).cells if exercise_name(cell)]
+    assert verdicts == ["✓ Correct."] * len(LESSONS[name].exercises)
 
 
 def test_every_explorer_is_in_one_lesson():
-    used = [name for number in LESSONS for name in calls(number, "explore")]
+    used = [name for lesson in LESSONS for name in calls(lesson, "explore")]
     assert sorted(used) == sorted(explorer_names())
 
 
-@pytest.mark.parametrize("number", [f"0{digit}" for digit in range(1, 10)])
-def test_lesson_has_its_parts(number):
-    notebook, lesson = learner_notebook(number), LESSONS[number]
-    opening, closing = notebook.cells[0].source, notebook.cells[-1].source
-    assert opening.startswith(f"# {number} · {lesson.title}\n")
+@pytest.mark.parametrize(
+    "name", [name for name in LESSONS if name not in ("start_here", "project")]
+)
+def test_lesson_has_its_parts(name):
+    lesson, opening = LESSONS[name], learner_notebook(name).cells[0].source
+    assert opening.startswith(f"# {lesson.number} · {lesson.title}\n")
     for part in (r"\*\*.+\?\*\*", "By the end you can", r"\d+ minutes"):
         assert re.search(part, opening)
-    assert closing.startswith("## Summary")
-    assert f"({LESSONS[f'{int(number) + 1:02}'].notebook}.ipynb)" in closing
-    assert len(lesson.exercises) >= (5 if number <= "05" else 4)
+    assert "\n## Summary\n" in lesson.text
+    assert len(lesson.exercises) >= 5
     assert len(lesson.questions) >= 5
-    assert calls(number, "explore")
-    has_break = any("place for a break" in cell.source for cell in notebook.cells)
-    assert has_break == ("Two sittings" in opening) == (number in ("03", "04", "07", "08"))
+    assert calls(name, "explore")
 
 
 @every_lesson
-def test_code_cells_are_short(number):
-    cells = [c for c in code_cells(learner_notebook(number)) if not c.source.startswith("# Stuck")]
+def test_a_sitting_is_about_45_minutes_at_most(name):
+    assert max(timing.sittings(LESSONS[name])) <= 50
+
+
+@every_lesson
+def test_a_plan_follows_the_lessons_sections_and_fills_its_sittings(name):
+    lesson = LESSONS[name]
+    plan = (lesson.folder / "plan.md").read_text("utf-8")
+    rows = re.findall(r"^\| (\d+) \| (.+?) \|", plan, re.MULTILINE)
+    planned = [section for _, section in rows]
+    headings = ["Opening", *re.findall(r"^## (.+)", lesson.text, re.MULTILINE)]
+    assert planned == [heading for heading in headings if heading in planned]
+    assert sum(int(minutes) for minutes, _ in rows) == sum(timing.sittings(lesson))
+
+
+@every_lesson
+def test_code_cells_are_short(name):
+    cells = [c for c in code_cells(learner_notebook(name)) if not c.source.startswith("# Stuck")]
     assert statistics.median(len(cell.source.splitlines()) for cell in cells) <= 6
 
 
 @every_lesson
-def test_no_model_answer_is_on_the_page_before_its_question(number):
+def test_no_model_answer_is_on_the_page_before_its_question(name):
     seen = ""
-    exercises = {exercise.name: exercise for exercise in LESSONS[number].exercises}
-    for cell in learner_notebook(number).cells:
+    exercises = {exercise.name: exercise for exercise in LESSONS[name].exercises}
+    for cell in learner_notebook(name).cells:
         seen += cell.source
-        if name := exercise_name(cell):
-            last_line = exercises[name].code.splitlines()[-1].strip()
+        if asked := exercise_name(cell):
+            last_line = exercises[asked].code.splitlines()[-1].strip()
             formula = re.sub(r"^return |^[\w, ]+ = ", "", last_line)
             assert len(formula) < 12 or formula not in seen
 
 
 @every_lesson
-def test_every_picture_has_alt_text(number):
-    outputs = [out for cell in code_cells(solved_notebook(number)) for out in cell.outputs]
+def test_every_picture_has_alt_text(name):
+    outputs = [out for cell in code_cells(solved_notebook(name)) for out in cell.outputs]
     pictures = [output for output in outputs if "image/png" in output.get("data", {})]
     assert pictures
     for picture in pictures:
@@ -118,18 +134,18 @@ def test_every_picture_has_alt_text(number):
 
 
 @every_lesson
-def test_a_precise_number_typed_in_prose_also_stands_in_the_code_or_its_output(number):
+def test_a_precise_number_typed_in_prose_also_stands_in_the_code_or_its_output(name):
     """Results belong in <<fields>>, which the build computes. This catches one that was typed."""
 
     def value(text):
         return float(re.sub("[,_]", "", text))
 
-    cells = code_cells(solved_notebook(number))
+    cells = code_cells(solved_notebook(name))
     computed = {value(n) for cell in cells for n in NUMBER.findall(cell.source + text_of(cell))}
     strays = []
-    for cell in source_cells(NOTEBOOKS / "source" / f"{LESSONS[number].notebook}.md"):
+    for cell in source_cells(LESSONS[name].text):
         if cell.cell_type == "markdown":
-            prose = CLAIM.sub("", QUOTED_NUMBER.sub("", cell.source)).replace("{,}", ",")
+            prose = CLAIM.sub("", FIELD.sub("", cell.source)).replace("{,}", ",")
             for typed in NUMBER.findall(prose):
                 is_precise = len(re.sub(r"\D", "", typed).strip("0")) >= 3
                 is_year = re.fullmatch(r"(19|20)\d\d", typed)

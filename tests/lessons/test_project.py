@@ -77,7 +77,7 @@ def test_the_lessons_steps_on_an_own_workbook_explain_gaps_text_and_constants(
     table.loc[[3, 4], "hours"] = np.nan
     table.to_excel(tmp_path / "my_data.xlsx", index=False)
     monkeypatch.chdir(tmp_path)
-    first, *cells = (cell.source for cell in code_cells(learner_notebook("10")))
+    first, *cells = (cell.source for cell in code_cells(learner_notebook("project")))
     code = "\n".join(cells)
     code = code[code.index("my_file =") :].replace('data_path("flats.csv")', '"my_data.xlsx"')
     code = code.replace(

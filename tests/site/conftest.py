@@ -3,7 +3,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from course_utils.tools.site.command import EXTRA_MODULES
+from course_tools.site.command import EXTRA_MODULES
 
 
 @pytest.fixture(scope="session")

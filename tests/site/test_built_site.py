@@ -2,9 +2,9 @@
 
 import pytest
 
+from course_tools import cli, notebook_files
 from course_utils import catalog
 from course_utils.data import COURSE_ROOT
-from course_utils.tools import cli, notebook_files
 from tests.site import faults
 from tests.site.faults import opened
 from tests.support.browser import chromium

@@ -2,8 +2,8 @@
 
 import pytest
 
-from course_utils.tools import CourseError, cli
-from course_utils.tools.site import command, folder
+from course_tools import CourseError, cli
+from course_tools.site import command, folder
 
 
 def make(root, files):

@@ -6,16 +6,16 @@ from types import SimpleNamespace
 
 import pytest
 
+from course_tools import CourseError, notebook_files
 from course_utils import catalog
 from course_utils.data import COURSE_ROOT
-from course_utils.tools import CourseError, notebook_files
 
 NAME = "01_a_line_by_hand"
 
 
 @pytest.fixture
 def site(site_extra):
-    from course_utils.tools.site import formulas, lesson, pages, prose, storyboard, values
+    from course_tools.site import formulas, lesson, pages, prose, storyboard, values
 
     modules = [formulas, lesson, pages, prose, storyboard, values]
     return SimpleNamespace(**{module.__name__.rpartition(".")[2]: module for module in modules})
@@ -64,7 +64,7 @@ def test_a_quiz_slide_does_not_give_its_answer_away(site):
 
 def test_a_worked_solution_is_folded_on_the_page_and_follows_the_exercise_on_slides(site):
     worked = site.lesson.Worked(site.prose.split_prose("### Our way\n\nThe secret."))
-    task = site.lesson.Task(catalog.find_exercise("predict"), "def predict(): ...\ncheck()")
+    task = site.lesson.ExerciseCell(catalog.find_exercise("predict"), "def predict(): ...\ncheck()")
     parts = [worked, "### Exercise: try\n\nTry it.", task, "## Later\n\nMore."]
     titles = [slide.title for slide in slides_of(site, *parts)]
     assert titles == ["Exercise: try", "Answer: try", "Our way", "Later"]

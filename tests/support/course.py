@@ -9,30 +9,30 @@ import matplotlib
 import matplotlib.pyplot as plt
 import pytest
 
+from course_tools import notebook_files
 from course_utils import use_course_style
 from course_utils.catalog import lessons
 from course_utils.data import COURSE_ROOT
 from course_utils.figures import group_thousands
-from course_utils.tools import notebook_files
 
 NOTEBOOKS = COURSE_ROOT / "notebooks"
-LESSONS = {lesson.notebook[:2]: lesson for lesson in lessons()}
+LESSONS = {lesson.name: lesson for lesson in lessons()}
 EXERCISES = [exercise for lesson in LESSONS.values() for exercise in lesson.exercises]
 QUESTIONS = [question for lesson in LESSONS.values() for question in lesson.questions]
 
-every_lesson = pytest.mark.parametrize("number", LESSONS)
+every_lesson = pytest.mark.parametrize("name", LESSONS)
 
 
 def each(argument, items):
     return pytest.mark.parametrize(argument, items, ids=[item.name for item in items])
 
 
-def learner_notebook(number):
-    return notebook_files.read(NOTEBOOKS / f"{LESSONS[number].notebook}.ipynb")
+def learner_notebook(name):
+    return notebook_files.read(NOTEBOOKS / f"{LESSONS[name].notebook}.ipynb")
 
 
-def solved_notebook(number):
-    return notebook_files.read(NOTEBOOKS / "solutions" / f"{LESSONS[number].notebook}.ipynb")
+def solved_notebook(name):
+    return notebook_files.read(NOTEBOOKS / "solutions" / f"{LESSONS[name].notebook}.ipynb")
 
 
 def code_cells(notebook):
@@ -59,9 +59,23 @@ def run_here(sources, variables=None):
 
 
 @functools.cache
-def solved_run(number):
-    cells = code_cells(solved_notebook(number))
+def solved_run(name):
+    cells = code_cells(solved_notebook(name))
     return run_here(cell.source for cell in cells if "%env" not in cell.source)
+
+
+def variables(name):
+    """What a solved lesson has defined by its end."""
+    return solved_run(name).variables
+
+
+def still_right(exercise):
+    """The mutations that its lesson's own tests list as right by algebra."""
+    lesson = next(lesson for lesson in LESSONS.values() if exercise in lesson.items)
+    if not (lesson.folder / f"test_{lesson.name}.py").exists():
+        return set()
+    listed = getattr(lesson.module(f"test_{lesson.name}"), "STILL_RIGHT", {})
+    return listed.get(exercise.name, set())
 
 
 def defined(source):

@@ -32,7 +32,7 @@ def jupyterlab(work_folder, home):
     base = f"http://127.0.0.1:{port}"
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with (home / "server.log").open("w") as log:
-        command = [sys.executable, "-m", "course_utils", "start", str(work_folder)]
+        command = [sys.executable, "-m", "course_tools", "start", str(work_folder)]
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
     try:
         for _ in range(600):

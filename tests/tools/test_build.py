@@ -1,7 +1,7 @@
 import pytest
 
-from course_utils.tools import CourseError, notebook_files
-from course_utils.tools.build import build
+from course_tools import CourseError, notebook_files
+from course_tools.build.command import build
 
 SOURCE = """# A lesson
 

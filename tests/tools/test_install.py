@@ -7,8 +7,8 @@ import zipfile
 
 import yaml
 
+from course_tools.cli import main
 from course_utils.data import COURSE_ROOT
-from course_utils.tools.cli import main
 from tests.support.course import LESSONS
 
 PROJECT = tomllib.loads((COURSE_ROOT / "pyproject.toml").read_text())
@@ -57,7 +57,7 @@ def test_the_wheel_carries_the_whole_course(tmp_path):
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
     script = """
 from course_utils import data_path
-from course_utils.tools.cli import main
+from course_tools.cli import main
 main(["start", "--no-launch"])
 print(data_path("houses.csv"))
 """

@@ -1,0 +1,51 @@
+"""What the build writes round a lesson's own words: its number, time, stamp and way onward."""
+
+import re
+import textwrap
+
+from course_tools.build import outline, timing
+from course_tools.build.references import expand, link
+from course_tools.sections import FORMERLY
+from course_utils.catalog import Lesson, lessons
+from course_utils.editions import stamp_of
+
+BREAK_NOTE = """\
+---
+
+**This is the place for a break.** When you come back, click the next code cell and choose
+**Run → Run All Above Selected Cell**."""
+STAMP_NOTE = "# This lets the checks tell you when your copy of the lesson is out of date."
+
+
+def framed(lesson: Lesson) -> str:
+    """The lesson's Markdown, with all that depends on its place in the course."""
+    text = FORMERLY.sub("", expand(lesson.text, lesson.folder / "lesson.md"))
+    text = f"# {lesson.number} · {lesson.title}\n" + text.partition("\n")[2]
+    text = text.replace("@@TIME", timing.stated_time(lesson)).replace(timing.BREAK, BREAK_NOTE)
+    if "@@LESSONS" in text:
+        text = text.replace("@@LESSONS", outline.lesson_table())
+    return "\n\n".join([text.rstrip(), *_closing(lesson)]) + "\n"
+
+
+def with_stamp(first_cell: str, lesson: Lesson) -> str:
+    lines = [f'"{line}"' for line in re.findall(".{1,80}", stamp_of(lesson.items) or "-")]
+    argument = (
+        lines[0] if len(lines) == 1 else "\n" + textwrap.indent("\n".join(lines), "    ") + "\n"
+    )
+    return f"{first_cell}\n\n{STAMP_NOTE}\nfrom course_utils import edition\nedition({argument})"
+
+
+def without_stamp(source: str) -> str:
+    return source.partition(STAMP_NOTE)[0].rstrip()
+
+
+def _closing(lesson: Lesson) -> list[str]:
+    lines = [
+        f"**Homework:** you are ready for [{name}](homework/{name}.ipynb)."
+        for name in outline.homework_after(lesson)
+    ]
+    later = lessons()[lessons().index(lesson) + 1 :]
+    onward = (
+        f"**Next:** {link(later[0])}" if later else f"**Back to the map:** {link(lessons()[0])}"
+    )
+    return [*lines, onward]

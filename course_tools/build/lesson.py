@@ -1,0 +1,93 @@
+"""Turn one lesson's source into its learner notebook and its solved notebook."""
+
+import copy
+import re
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from course_tools import CourseError, notebook_files
+from course_tools.build import frame, quoted
+from course_tools.build.source import answered, exercise_name, protect_dollars, source_cells
+from course_utils.catalog import Lesson, find_exercise
+from course_utils.progress_log import OFF_SWITCH
+
+# No space after the #: left behind, it would be an IndentationError.
+HELP = """\
+# Stuck? Remove the # from one line below, then run this cell.
+#hint("{name}")
+#hint("{name}", 2)
+#solution("{name}")"""
+SOLVED_PREAMBLE = f"""\
+# This is the solved copy. Running it leaves your progress alone.
+%env {OFF_SWITCH}=off"""
+
+
+def build_lesson(lesson: Lesson) -> tuple[NotebookNode, NotebookNode]:
+    """Return the learner notebook and the solved one."""
+    cells = lesson_cells(lesson)
+    solved = [_solve(cell) for cell in cells]
+    probes = [quoted.probe(cell) for cell in cells]
+    preamble = new_code_cell(SOLVED_PREAMBLE)
+    to_run = [probe or cell for probe, cell in zip(probes, solved, strict=True)]
+    notebook_files.execute([preamble, quoted.examples_cell(lesson), *to_run])
+
+    learner_cells, solved_cells = [], []
+    for cell, solved_cell, probe in zip(cells, solved, probes, strict=True):
+        if cell.cell_type == "markdown":
+            prose = quoted.fill_in_prose(cell.source, probe) if probe else cell.source
+            cell.source = solved_cell.source = protect_dollars(prose)
+        if not cell.source:  # it held only claims
+            continue
+        tags = cell.metadata.get("tags", [])
+        if "solved-only" not in tags:
+            learner_cells.append(cell)
+        if "learner-only" not in tags:
+            solved_cells.append(solved_cell)
+        if name := exercise_name(cell):
+            _require_correct(lesson, name, solved_cell)
+            learner_cells.append(new_code_cell(HELP.format(name=name)))
+            why = re.sub(r"(`[^`]*`)|([$*])", _escape, find_exercise(name).why)
+            reasoning = new_markdown_cell(protect_dollars(why), metadata={"tags": ["reasoning"]})
+            solved_cells.append(reasoning)
+    first_code = next((i for i, cell in enumerate(solved_cells) if cell.cell_type == "code"), 1)
+    solved_cells.insert(first_code, preamble)
+    _renumber(solved_cells)
+    return notebook_files.stamped(learner_cells), notebook_files.stamped(solved_cells)
+
+
+def lesson_cells(lesson: Lesson) -> list[NotebookNode]:
+    cells = source_cells(frame.framed(lesson))
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    for cell in code:
+        cell.source = quoted.fill_in_code(cell.source, lesson)
+    if lesson.items and code:
+        code[0].source = frame.with_stamp(code[0].source, lesson)
+    return cells
+
+
+def _require_correct(lesson: Lesson, name: str, cell: NotebookNode) -> None:
+    reply = "".join(out.get("data", {}).get("text/plain", "") for out in cell.outputs[-1:])
+    if not reply.startswith("✓"):
+        raise CourseError(
+            f"{lesson.folder}: the check refuses the model answer to {name}, so the page and "
+            f"exercises.py disagree. Write their numbers once, as an Example. It says: {reply}"
+        )
+
+
+def _escape(match: re.Match[str]) -> str:
+    return match[1] or "\\" + match[2]
+
+
+def _solve(cell: NotebookNode) -> NotebookNode:
+    solved = copy.deepcopy(cell)
+    if name := exercise_name(cell):
+        solved.source = answered(cell.source, find_exercise(name).code)
+    return solved
+
+
+def _renumber(cells: list[NotebookNode]) -> None:
+    for count, cell in enumerate((cell for cell in cells if cell.cell_type == "code"), start=1):
+        for holder in (cell, *cell.outputs):
+            if "execution_count" in holder:
+                holder.execution_count = count

@@ -1,0 +1,165 @@
+"""Choose which of a student's files to grade, and take the cells out of it."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from course_tools.grading.intake.download import File
+from course_tools.grading.intake.layouts import Sender, copy_number, is_notebook, original_name
+from course_utils.homework.student_id import tidy_id
+
+LARGEST_NOTEBOOK = 200 * 10**6
+MOST_CODE = 10**6
+_LONGEST_PROSE = 20_000  # a cell can hold a pasted picture
+_TYPED_ID = re.compile(r"""^student_id *= *(?:["'](.*?)["']|(\d+))""", re.MULTILINE)
+_SAME_TIME = 60  # seconds: files that are copied together get dates this close, in any order
+
+
+class Unreadable(Exception):
+    """Says why, in words that follow the file's name."""
+
+
+@dataclass
+class Cells:
+    code: list[str]
+    prose: list[str]
+
+
+@dataclass
+class Submission:
+    student: str
+    platform_id: str | None = None
+    file_name: str = ""
+    cells: list[str] | None = None  # None if there is nothing to run
+    prose: list[str] = field(default_factory=list)  # the Markdown and raw cells
+    sizes: list[int] = field(default_factory=list)  # of the files, if there is nothing to run
+    problems: list[str] = field(default_factory=list)  # each one means "needs review"
+    is_in_doubt: bool = False
+    flags: list[str] = field(default_factory=list)
+    fates: list[tuple[str, str]] = field(default_factory=list)  # each file, and what became of it
+
+    def doubt(self, problem: str) -> None:
+        """Add a problem that marking the blank questions would not settle."""
+        self.problems.append(problem)
+        self.is_in_doubt = True
+
+
+def read_cells(file: File) -> Cells:
+    """Read no more of the format than is needed: editors bend the rest of it."""
+    if file.size > LARGEST_NOTEBOOK:
+        raise Unreadable(f"is larger than {LARGEST_NOTEBOOK / 1e6:g} MB, the limit")
+    try:
+        with file.open() as stream:
+            content = stream.read(file.size)
+    except Exception as error:  # each way of packing a zip has errors of its own
+        raise Unreadable(f"cannot be opened: {error}") from error
+    if not content.strip():
+        raise Unreadable("is empty")
+    if content.startswith(b"%PDF"):
+        raise Unreadable("is a PDF, not a notebook")
+    try:
+        cells = json.loads(content)["cells"]
+        code = ["".join(cell.get("source", "")) for cell in cells if cell["cell_type"] == "code"]
+        others = [cell for cell in cells if cell["cell_type"] != "code"]
+        prose = ["".join(cell.get("source") or "")[:_LONGEST_PROSE] for cell in others]
+    except (ValueError, RecursionError) as error:
+        raise Unreadable("is cut off or damaged") from error
+    except (KeyError, TypeError, AttributeError) as error:
+        raise Unreadable("is not a Jupyter notebook: it has no list of cells") from error
+    if sum(map(len, code)) + len(code) > MOST_CODE:
+        raise Unreadable(f"holds more than {MOST_CODE:,} characters of code, the limit")
+    return Cells(code, prose[:1000])
+
+
+def join_copies(senders: Sequence[Sender]) -> list[Sender]:
+    """ann.ipynb and ann (1).ipynb are one student's attempts if they hold the same student_id."""
+    names = {
+        sender.student: original_name(sender.files[0].path)
+        for sender in senders
+        if [file.path.stem for file in sender.files] == [sender.student]
+    }
+    uses = Counter(names.values())
+    copies = [one for one in senders if one.student in names and uses[names[one.student]] > 1]
+    firsts: dict[tuple[str, str], Sender] = {}
+    joined = set()
+    for sender in sorted(copies, key=lambda one: copy_number(one.files[0])):
+        if typed := _typed_id(_content(sender.files[0])):
+            first = firsts.setdefault((names[sender.student], typed), sender)
+            if first is not sender:
+                first.files += sender.files
+                joined.add(sender.student)
+    return [sender for sender in senders if sender.student not in joined]
+
+
+def choose(sender: Sender, question_names: Sequence[str]) -> Submission:
+    """The latest notebook counts, leaving aside those that are about something else."""
+    submission = Submission(sender.student, sender.platform_id)
+    contents = {file: _content(file) for file in sender.files if is_notebook(file)}
+    attempts = [file for file, cells in contents.items() if _may_be_attempt(cells, question_names)]
+    chosen = last_by_name = next(reversed(attempts or [*contents]), None)
+    if attempts and not sender.is_in_order:
+        newest = max(attempts, key=_seconds)
+        if _seconds(newest) - _seconds(attempts[-1]) > _SAME_TIME:
+            chosen = newest
+    for file in sender.files:
+        if file is chosen:
+            fate = "counts"
+        elif file in contents:
+            fate = "earlier attempt" if file in attempts else "ignored: not this homework"
+        else:
+            fate = "ignored: receipt" if file in sender.receipts else "ignored: not a notebook"
+        submission.fates.append((str(file.path), fate))
+    if chosen is None or last_by_name is None:
+        sent = [file for file in sender.files if file not in sender.receipts]
+        names = ", ".join(file.path.name for file in sent) or "a receipt"
+        submission.problems.append(f"No .ipynb notebook was handed in, only {names}.")
+        submission.sizes = [file.size for file in sent]
+        return submission
+
+    name = submission.file_name = chosen.path.name
+    if isinstance(cells := contents[chosen], Unreadable):
+        submission.problems.append(f"{name} {cells}.")
+        submission.sizes = [chosen.size]
+    else:
+        submission.cells, submission.prose = cells.code, cells.prose
+    if chosen in sender.late:
+        submission.flags.append("Late.")
+    if chosen is not last_by_name:
+        submission.flags.append(
+            f"{len(attempts)} attempts, whose names and dates disagree: {last_by_name.path.name} "
+            f"is named as the last, but {name} was saved later, and counts."
+        )
+    elif len(attempts) > 1:
+        submission.flags.append(f"{len(attempts)} attempts: the latest, {name}, counts.")
+    if len({_typed_id(contents[file]) for file in attempts} - {None}) > 1:
+        submission.doubt(
+            "These attempts hold different student ids, so may be different students' work."
+        )
+    return submission
+
+
+def _content(file: File) -> Cells | Unreadable:
+    try:
+        return read_cells(file)
+    except Unreadable as error:
+        return Unreadable(str(error))  # without the frames, which hold the file
+
+
+def _seconds(file: File) -> int:
+    """Roughly, since a zip's dates need not be valid ones."""
+    year, month, day, hour, minute, second = file.modified
+    return ((((year * 12 + month) * 31 + day) * 24 + hour) * 60 + minute) * 60 + second
+
+
+def _may_be_attempt(cells: Cells | Unreadable, question_names: Sequence[str]) -> bool:
+    if isinstance(cells, Unreadable):
+        return True
+    words = set(re.findall(r"\w+", "\n".join(cells.code)))
+    return 2 * len(words.intersection(question_names)) >= len(question_names)
+
+
+def _typed_id(cells: Cells | Unreadable) -> str | None:
+    found = None if isinstance(cells, Unreadable) else _TYPED_ID.search("\n".join(cells.code))
+    return tidy_id(found[1] or found[2]) if found else None

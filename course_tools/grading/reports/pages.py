@@ -1,0 +1,129 @@
+"""The feedback pages and the class summary."""
+
+import re
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import jinja2
+from markupsafe import Markup
+
+from course_tools.grading.reports.sheets import written
+from course_tools.grading.scoring.grades import TO_MARK, Grade, Score
+from course_tools.homework.folder import KeyedHomework, KeyedTask
+from course_utils import display
+from course_utils.homework import Writing
+from course_utils.homework.student_id import tidy_id
+
+SIGNATURE = '<meta name="generator" content="course grade">'
+_MOST_BARS = 25
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+
+@dataclass
+class QuestionTally:
+    question: KeyedTask
+    passed: int
+    judged: int
+    mistakes: Counter[str]
+    advice: dict[str, str]
+
+
+@cache
+def _template(name: str) -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "prose": lambda text: Markup(display.as_html(text)),
+        "points": lambda number: written(number) or "–",
+        "label": lambda name: name.replace("_", " "),
+    }
+    environment.globals |= {"colours": display, "signature": Markup(SIGNATURE)}
+    return environment.get_template(name)
+
+
+def page_names(grades: Sequence[Grade]) -> dict[str, str]:
+    """A file name for each student that is safe, and distinct, on any system."""
+    names: dict[str, str] = {}
+    uses: Counter[str] = Counter()
+    for grade in grades:
+        stem = re.sub(r"[^\w.-]+", "_", grade.student)[:60].strip("._-") or "student"
+        stem = "_" * bool(_RESERVED_ON_WINDOWS.fullmatch(stem.partition(".")[0])) + stem
+        uses[stem.casefold()] += 1
+        count = uses[stem.casefold()]
+        names[grade.student] = f"{stem}~{count}.html" if count > 1 else f"{stem}.html"
+    return names
+
+
+def feedback_page(homework: KeyedHomework, grade: Grade) -> str:
+    """Text is quoted only if it was typed: code could have put the hidden inputs into it."""
+    typed = "\n".join([*(grade.submission.cells or []), *grade.submission.prose])
+    is_id_typed = grade.student_id and grade.student_id in (tidy_id(typed) or "")
+    return _template("feedback.html").render(
+        homework=homework,
+        grade=grade,
+        typed=typed,
+        student_id=grade.student_id if is_id_typed else None,
+    )
+
+
+def summary_page(
+    homework: KeyedHomework,
+    grades: Sequence[Grade],
+    notes: Sequence[str],
+    fates: Sequence[tuple[str, str, str]],
+) -> str:
+    counted = [grade for grade in grades if not grade.needs_review]
+    scores = [grade.score or 0 for grade in counted]
+    writing = [question for question in homework.questions if isinstance(question.task, Writing)]
+    tallies = [
+        _tally(question, [grade.scores[question.name] for grade in counted])
+        for question in homework.questions
+        if question not in writing
+    ]
+    mistakes = [(count, name, tally) for tally in tallies for name, count in tally.mistakes.items()]
+    mistakes.sort(key=lambda entry: -entry[0])
+    slips: dict[str, Counter[int]] = {}
+    for count, name, tally in mistakes:
+        if tally.question.is_slip(name):
+            slips.setdefault(name, Counter())[tally.question.number] = count
+    return _template("summary.html").render(
+        homework=homework,
+        grades=grades,
+        pages=page_names(grades),
+        counted=len(counted),
+        to_mark=sum(grade.status == TO_MARK for grade in grades),
+        median=statistics.median(scores) if scores else None,
+        bars=_bars(scores, homework.max_score),
+        tallies=tallies,
+        mistakes=[entry for entry in mistakes if not entry[2].question.is_slip(entry[1])][:10],
+        slips=sorted(slips.items(), key=lambda entry: -entry[1].total()),
+        writing=writing,
+        notes=notes,
+        fates=fates,
+    )
+
+
+def _tally(question: KeyedTask, scores: Sequence[Score]) -> QuestionTally:
+    results = [score.result for score in scores if score.result is not None]
+    return QuestionTally(
+        question,
+        passed=sum(score.points == question.task.points for score in scores),
+        judged=sum(score.points is not None for score in scores),
+        mistakes=Counter(result.mistake for result in results if result.mistake),
+        advice={result.mistake: result.advice for result in results if result.mistake},
+    )
+
+
+def _bars(scores: Sequence[float], max_score: float) -> list[tuple[int, int]]:
+    """The lowest score of each bar, and how many students it holds."""
+    width = int(max_score // _MOST_BARS) + 1
+    counts = Counter(int(score // width) * width for score in scores)
+    return [(low, counts[low]) for low in range(0, int(max_score) + 1, width)]

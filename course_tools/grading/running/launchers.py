@@ -1,0 +1,132 @@
+"""The two ways to start a student's process: forked and confined, or plain."""
+
+import contextlib
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from course_tools import CourseError
+from course_tools.grading.running.confinement import Rule
+from course_tools.grading.running.landlock import call
+from course_utils.progress_log import OFF_SWITCH
+
+_PIDFD_OPEN = 434  # on every architecture; conda's Python is built without os.pidfd_open
+_PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
+
+
+@dataclass
+class Running:
+    family: Callable[[], list[psutil.Process]]  # the student's process comes last
+    ends_within: Callable[[float], bool]
+
+
+def _environment(home: Path) -> dict[str, str]:
+    """None of the instructor's own variables, which may hold passwords."""
+    import matplotlib
+
+    names = _PASSED_ON + ("PATH",) * (os.name == "nt")
+    return {name: os.environ[name] for name in names if name in os.environ} | {
+        "PYTHONPATH": os.pathsep.join(_import_path()),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        **dict.fromkeys(("HOME", "USERPROFILE", "IPYTHONDIR"), str(home)),
+        **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        "JOBLIB_MULTIPROCESSING": "0",
+        "MPLBACKEND": "Agg",
+        "MPLCONFIGDIR": matplotlib.get_cachedir(),  # without its list of fonts it starts slowly
+        OFF_SWITCH: "off",
+    }
+
+
+def _import_path() -> list[str]:
+    """Not the current folder, where a student's numpy.py may lie."""
+    package_parent = str(Path(__file__).parents[3])
+    return [entry for entry in sys.path if entry not in ("", os.getcwd())] + [package_parent]
+
+
+def _python(module: str, home: Path, *arguments: str) -> "subprocess.Popen[str]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", f"{__package__}.{module}", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        env=_environment(home),
+        cwd=home,
+        start_new_session=True,  # Ctrl+C is for the grader, which then stops this
+    )
+
+
+class ConfinedLauncher:
+    def __init__(self, home: Path, readable: Sequence[Rule]) -> None:
+        self._server = _python("fork_server", home)
+        self._unsent = json.dumps(readable) + "\n"
+
+    @contextlib.contextmanager
+    def start(self, folder: Path, libraries: Sequence[str]) -> Iterator[Running]:
+        request, self._unsent = self._unsent + json.dumps([str(folder), libraries]), ""
+        process = psutil.Process(int(self._ask(request)))
+        waiter = select.poll()
+        waiter.register(handle := call("syscall", _PIDFD_OPEN, process.pid, 0))
+        try:
+            yield Running(lambda: [process], lambda seconds: bool(waiter.poll(1000 * seconds)))
+        finally:
+            os.close(handle)
+            self._ask("")
+
+    def _ask(self, request: str) -> str:
+        assert self._server.stdin and self._server.stdout
+        with contextlib.suppress(BrokenPipeError):
+            print(request, file=self._server.stdin, flush=True)
+        if reply := self._server.stdout.readline():
+            return reply
+        raise CourseError("The process that runs the notebooks has stopped. Nothing was written.")
+
+    def close(self) -> None:
+        self._server.kill()
+        self._server.communicate()
+
+
+class PlainLauncher:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+
+    @contextlib.contextmanager
+    def start(self, folder: Path, libraries: Sequence[str]) -> Iterator[Running]:
+        child = _python("student", self._home, str(folder))
+        root = psutil.Process(child.pid)
+
+        def family() -> list[psutil.Process]:
+            # On Windows, a virtual environment's python.exe only starts the real one.
+            with contextlib.suppress(psutil.Error):
+                return [root, *root.children(recursive=True)]
+            return []
+
+        def ends_within(seconds: float) -> bool:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(seconds)
+            return child.returncode is not None
+
+        with child:
+            try:
+                yield Running(family, ends_within)
+            finally:
+                for process in family():
+                    with contextlib.suppress(psutil.Error):
+                        process.kill()
+                if os.name == "posix":
+                    with contextlib.suppress(OSError):
+                        os.killpg(child.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        pass
+
+
+Launcher = ConfinedLauncher | PlainLauncher

@@ -1,0 +1,144 @@
+"""The student's process: run the cells, then report each answer as plain data.
+
+Run as a program, this is the path for `--no-sandbox`, which needs no fork.
+"""
+
+import ast
+import dataclasses
+import io
+import json
+import os
+import pickle
+import random
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+from IPython.core.interactiveshell import InteractiveShell
+
+from course_tools.grading.running import (
+    JOB_FILE,
+    REPORT_FILE,
+    SCRATCH_FOLDER,
+    notebook_shell,
+)
+from course_tools.grading.running.confinement import Rule, confine
+from course_tools.grading.running.libraries import preload
+from course_tools.grading.running.limits import LARGEST_ANSWER, broken_limit
+from course_utils.checking.observe import observe
+from course_utils.checking.plain import plain
+from course_utils.homework import Homework
+from course_utils.homework.student_id import tidy_id
+
+_TOO_LARGE = b'{"error": "too large"}'
+
+
+class Steps:
+    """Announces each step first, so that the grader knows which one to blame, and to skip."""
+
+    def __init__(self, folder: Path, skipped: Sequence[str]) -> None:
+        self._file = (folder / REPORT_FILE).open("ab", buffering=0)
+        self._scratch = folder / SCRATCH_FOLDER
+        self._skipped = set(skipped)
+
+    def write(self, **entry: Any) -> None:
+        line = json.dumps(entry).encode()
+        self._file.write((line if len(line) <= LARGEST_ANSWER else _TOO_LARGE) + b"\n")
+
+    def run(self, step: str, action: Callable[[], Any], report: bool = False) -> Any:
+        if step in self._skipped:
+            return None
+        self.write(step=step)
+        result = limit = None
+        try:
+            result = action()
+            if report:
+                self.write(result=result)
+            # The grader watches these too, but by its next look a later step might get the blame.
+            limit = broken_limit(self._scratch, threading.active_count())
+        except MemoryError:
+            limit = "memory"
+        except BaseException as error:
+            self.write(error=type(error).__name__)
+        if limit:
+            self.write(stopped=limit)
+            os._exit(1)  # what it has piled up would make the later steps fail too
+        return result
+
+
+class Nowhere(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+    def close(self) -> None:
+        pass
+
+
+def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) -> NoReturn:
+    """Do the job in `folder`. With `readable` None, do it unconfined."""
+    job = json.loads((folder / JOB_FILE).read_bytes())
+    preload(job["libraries"])
+    # Pickle travels only from the grader to the student, so that inputs keep their exact types.
+    inputs = pickle.loads(bytes.fromhex(job["inputs"]))
+    steps = Steps(folder, job["skipped"])
+    _move_into(folder / SCRATCH_FOLDER)
+    if readable is not None:
+        confine(readable, folder / SCRATCH_FOLDER)
+    _silence()
+    random.seed(0)
+    np.random.seed(0)
+
+    steps.write(step="start")
+    notebook = shell.user_ns
+    for number, source in enumerate(job["cells"], start=1):
+        name = f"cell {number}"
+        body = steps.run(name, partial(notebook_shell.statements, shell, source, name))
+        for index, statement in enumerate(body or []):
+            steps.run(f"{name}.{index}", partial(_execute, statement, name, notebook))
+    steps.run("identity", partial(_identity, notebook), report=True)
+    steps.run("data", lambda: {"loaded": notebook_shell.loaded}, report=True)
+    for name, cases in inputs.items():
+        if name in notebook:
+            steps.run(f"answer {name}", partial(_answer, notebook[name], cases), report=True)
+    steps.write(step="end")
+    os._exit(0)
+
+
+def _move_into(scratch: Path) -> None:
+    os.chdir(scratch)
+    tempfile.tempdir = os.environ["TMPDIR"] = os.environ["HOME"] = str(scratch)
+    sys.dont_write_bytecode = True
+
+
+def _silence() -> None:
+    """Also cuts the pipes to the grader, and the instructor's terminal."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    sys.stdin = os.fdopen(0, closefd=False)
+    sys.stdout = sys.stderr = Nowhere()
+
+
+def _execute(statement: ast.stmt, file_name: str, notebook: dict[str, Any]) -> None:
+    exec(compile(ast.Module([statement], []), file_name, "exec"), notebook)
+
+
+def _identity(notebook: dict[str, Any]) -> list[str]:
+    """The student's id, then the name of each homework that the notebook sets up."""
+    homeworks = [value.name for value in notebook.values() if isinstance(value, Homework)]
+    return [tidy_id(notebook.get("student_id")) or "", *homeworks]
+
+
+def _answer(answer: Any, cases: Sequence[Sequence[Any]] | None) -> dict[str, Any]:
+    if cases is None or not callable(answer):
+        return {"value": plain(answer)}
+    return {"outcomes": [dataclasses.asdict(observe(answer, case)) for case in cases]}
+
+
+if __name__ == "__main__":
+    run(Path(sys.argv[1]), notebook_shell.open_shell(), None)

@@ -1,0 +1,57 @@
+"""Watch a student's process from outside, where its code cannot switch the limits off."""
+
+import threading
+import time
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from course_tools.grading.running import REPORT_FILE, SCRATCH_FOLDER
+from course_tools.grading.running.launchers import Running
+from course_tools.grading.running.limits import STEPS_IN_ALL, broken_limit
+
+_GLANCE = 0.025
+_PATIENCE = 60  # for a process that neither runs nor sleeps: this many limits by the wall clock
+
+
+@dataclass
+class Watch:
+    """Time is processor time plus time asleep, so waiting for a busy machine costs nothing."""
+
+    time_limit: float
+    cancelled: threading.Event
+    spent: float = 0
+
+    @property
+    def is_used_up(self) -> bool:
+        return self.spent > STEPS_IN_ALL * self.time_limit
+
+    def follow(self, running: Running, folder: Path) -> str | None:
+        """Return the name of the limit that the process breaks, or None if it ends first."""
+        reported, in_step, last_reading, step_began = 0, 0.0, 0.0, time.monotonic()
+        while not running.ends_within(_GLANCE):
+            if self.cancelled.is_set():
+                raise CancelledError
+            if time.monotonic() - step_began > _PATIENCE * max(self.time_limit, 5):
+                return "time"
+            try:
+                family = running.family()
+                reading = sum(sum(process.cpu_times()[:2]) for process in family)
+                is_asleep = all(process.status() == psutil.STATUS_SLEEPING for process in family)
+                threads = sum(process.num_threads() for process in family)
+                memory = sum(process.memory_info().rss for process in family)
+                broken = broken_limit(folder / SCRATCH_FOLDER, threads, memory)
+            except (psutil.Error, FileNotFoundError):
+                continue  # it has just ended
+            used = max(reading - last_reading, _GLANCE * is_asleep)
+            last_reading = reading
+            if reported:  # the clock starts once the libraries are loaded
+                in_step += used
+                self.spent += used
+            if (size := (folder / REPORT_FILE).stat().st_size) != reported:
+                reported, in_step, step_began = size, 0.0, time.monotonic()
+            if broken or in_step > self.time_limit or self.is_used_up:
+                return broken or "time"
+        return None

@@ -1,0 +1,1 @@
+"""From what a notebook did to its points."""

@@ -1,0 +1,179 @@
+"""Judge what a student's process reported, with the lessons' own checker."""
+
+import copy
+import re
+import warnings
+from typing import Any
+
+import numpy as np
+
+from course_tools.grading.intake.submission import Submission
+from course_tools.grading.running.fingerprint import fingerprints
+from course_tools.grading.running.report import Answer, Report, error_name
+from course_tools.grading.scoring import writing
+from course_tools.grading.scoring.cell_errors import STOPS, cell_notes, why_no_value
+from course_tools.grading.scoring.grades import Grade, Score
+from course_tools.homework.folder import KeyedHomework, KeyedTask
+from course_utils.checking import Function
+from course_utils.checking.compare import shape_problem
+from course_utils.checking.plain import has_blank
+from course_utils.checking.result import Result, incorrect
+from course_utils.homework import Letter, Number, Writing
+
+_BARE_ID = re.compile(r"^student_id *= *\w[^\"'\n]*$", re.MULTILINE)
+_FAULTS_OF_FORM = ("wrong_shape", "missing_quotes", "cell_fails", "not_defined", "not_a_function")
+_MOST_CELL_NOTES = 10
+
+
+def unscored(homework: KeyedHomework, submission: Submission, *problems: str) -> Grade:
+    submission.problems.extend(problems)
+    return Grade(submission, {question.name: Score(None) for question in homework.questions})
+
+
+def score(homework: KeyedHomework, submission: Submission, report: Report) -> Grade:
+    name = homework.public.name
+    if report.last_step != "end":
+        return unscored(homework, submission, "The notebook kept hanging or crashing.")
+    if report.homeworks and name not in report.homeworks:
+        return unscored(homework, submission, f"This is {report.homeworks[0]}, not {name}.")
+    if not report.answers and not any(step.startswith("answer") for step in report.stopped):
+        problem = f"The notebook defines none of the answers to {name}. Is it the wrong file?"
+        return unscored(homework, submission, problem)
+
+    data, cells = homework.public.data(report.student_id), submission.cells or []
+    scores = {}
+    for question in homework.questions:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                scores[question.name] = (
+                    _written(question, report, homework, submission)
+                    if isinstance(question.task, Writing)
+                    else _score(question, report, data, cells)
+                )
+        except Exception as error:  # a fault in an instructor's key must not cost the whole class
+            scores[question.name] = Score(None)
+            submission.problems.append(f"The key to {question.name} raised {type(error).__name__}.")
+    if all(
+        one.result is not None and one.result.status == "not attempted" for one in scores.values()
+    ):
+        return unscored(homework, submission, "No question is attempted. Was the notebook saved?")
+    notes = [*cell_notes(report, cells).values()][:_MOST_CELL_NOTES]
+    grade = Grade(submission, scores, report.student_id, notes)
+    _raise_concerns(homework, grade, report, data)
+    return grade
+
+
+def _raise_concerns(
+    homework: KeyedHomework, grade: Grade, report: Report, data: dict[str, Any] | None
+) -> None:
+    """Tell the instructor of each 0 that may not be deserved."""
+    submission, scores = grade.submission, grade.scores
+    faults = {
+        name: score.result.mistake
+        for name, score in scores.items()
+        if score.result is not None and score.result.status == "incorrect"
+    }
+    numbers = [one.name for one in homework.public.tasks if isinstance(one, Number)]
+    wrong_numbers = [name for name in numbers if name in faults]
+    if data is None:
+        is_bare = any(map(_BARE_ID.search, submission.cells or []))
+        cause = "The student_id is typed without quotes" if is_bare else "There is no student_id"
+        submission.problems.append(f"{cause}, so the numbers cannot be checked.")
+    elif wrong_numbers and not report.loaded.items() <= fingerprints(data).items():
+        submission.problems.append(
+            "The notebook loads other data than the grader draws for its id, so its numbers "
+            "cannot be checked. The homework's `draw`, the set-up cell or the id has been changed."
+        )
+        for name in wrong_numbers:
+            scores[name] = Score(None, answer=scores[name].answer)
+            del faults[name]
+    results = [score.result for score in scores.values() if not score.writing]
+    if results and all(one is not None and one.status == "not attempted" for one in results):
+        # Text from another edition of the handout can pass for the student's own.
+        submission.problems.append("No question is attempted, except perhaps in writing.")
+        scores.update({name: Score(None) for name, score in scores.items() if not score.writing})
+    if faults and not report.is_set_up:
+        submission.doubt("The set-up cell is missing or fails, so right answers may have failed.")
+    elif slips := [
+        f"{name} ({fault.replace('_', ' ')})"
+        for name, fault in faults.items()
+        if fault in _FAULTS_OF_FORM
+    ]:
+        submission.flags.append(f"Scored 0 for form, so may be right: {', '.join(slips)}.")
+    for question in homework.questions:
+        if isinstance(question.task, Writing) and scores[question.name].points == 0:
+            submission.flags.append(f"No written answer was found for {question.name}: scored 0.")
+    if report.stopped:
+        submission.flags.append("Some code hung, crashed or broke a limit.")
+
+
+def _written(
+    question: KeyedTask, report: Report, homework: KeyedHomework, submission: Submission
+) -> Score:
+    value = report.answers.get(question.name, Answer()).value
+    if question.task.problem(value) is None:
+        return Score(None, writing=writing.as_typed(question.name, value, submission))
+    if found := writing.recover(question.name, homework, submission):
+        text, place = found
+        submission.flags.append(f"{question.name} holds no text, so it is taken from {place}.")
+        return Score(None, writing=text)
+    return Score(0, Result("not attempted"))
+
+
+def _score(
+    question: KeyedTask, report: Report, data: dict[str, Any] | None, cells: list[str]
+) -> Score:
+    step, answer = f"answer {question.name}", report.answers.get(question.name)
+    if data is None and isinstance(question.task, Number):
+        is_blank = answer is not None and has_blank(answer.value)
+        return Score(None, Result("not attempted") if is_blank else None)
+    if step in report.stopped:
+        cause = report.stopped[step]
+        name = "crash" if cause == "crash" else f"{cause}_limit"
+        return Score(0, incorrect(name, f"Your code {STOPS[cause]}."))
+    if report.errors.get(step) == "too large":
+        return Score(0, incorrect("too_large", "Your result is far larger than the one asked for."))
+    if step in report.errors:
+        return Score(0, incorrect("exception", f"Your code stopped with {report.errors[step]}."))
+    if answer is None or has_blank(answer.value):
+        failure = why_no_value(question.task, report, cells)
+        if failure is not None:
+            return Score(0, failure)
+    if answer is None:
+        advice = (
+            f"When your notebook is run from the top, `{question.name}` gets no value. Its cell is "
+            "missing or fails, or the name was changed."
+        )
+        return Score(0, incorrect("not_defined", advice))
+    if has_blank(answer.value):
+        return Score(0, Result("not attempted"))
+    result = _judge(question, answer, data or {})
+    if result.status == "not attempted":
+        return Score(0, Result("not attempted"))
+    result.evidence = ""  # it holds a hidden input and the right answer
+    return Score(question.task.points if result else 0, result, answer=_own(question, answer))
+
+
+def _own(question: KeyedTask, answer: Answer) -> float | str | None:
+    value = question.task.read(answer.value)
+    if isinstance(question.key.exercise, Function):
+        return None
+    if isinstance(value, str):
+        return value
+    return None if shape_problem(value, 0.0) else float(np.ravel(value)[0])
+
+
+def _judge(question: KeyedTask, answer: Answer, data: dict[str, Any]) -> Result:
+    exercise = question.key.exercise
+    if not isinstance(exercise, Function):
+        is_letter = isinstance(question.task, Letter)
+        if is_letter and (problem := question.task.problem(answer.value)) is not None:
+            return problem
+        return exercise.judge(question.task.read(answer.value), {}, **copy.deepcopy(data))
+    if answer.outcomes is None or len(answer.outcomes) != len(exercise.inputs):
+        return incorrect("not_a_function", f"`{question.name}` must be a function, made by `def`.")
+    result = exercise.judge(answer.outcomes)
+    if result.mistake == "exception":
+        error = next(outcome.error for outcome in answer.outcomes if outcome.error)
+        result.advice = f"Your code stopped with {error_name(error)}."
+    return result

@@ -1,0 +1,1 @@
+"""A homework's folder, and the handout made from it."""

@@ -1,0 +1,145 @@
+"""Load a homework's two halves, from the package or from an instructor's folder."""
+
+import runpy
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from course_tools import CourseError
+from course_tools.build.variants import variant_problems
+from course_tools.sections import Section, find_section
+from course_utils.checking import Function, Value
+from course_utils.data import SOURCE
+from course_utils.homework import Code, Homework, KeyEntry, Number, Task
+
+EXAMPLE_ID = "example"
+# Columns of the sheets, and variables of the notebook.
+_TAKEN = {"student", "score", "max_score", "status", "notes", "total", "comment", "version"}
+_TAKEN |= {"student_id", "homework"}
+
+
+@dataclass(frozen=True)
+class KeyedTask:
+    number: int
+    task: Task
+    key: KeyEntry
+
+    @property
+    def name(self) -> str:
+        return self.task.name
+
+    @cached_property
+    def section(self) -> Section:
+        return find_section(self.key.lesson, self.key.section)
+
+    def is_slip(self, mistake: str | None) -> bool:
+        """A fault of form, rounding or Python. The key names the faults of understanding."""
+        return mistake not in (None, *(known.name for known in self.key.exercise.mistakes))
+
+
+@dataclass(frozen=True)
+class KeyedHomework:
+    public: Homework
+    questions: list[KeyedTask]
+    folder: Path
+
+    @property
+    def source(self) -> Path:
+        return self.folder / "notebook.md"
+
+    @property
+    def max_score(self) -> float:
+        return sum(question.task.points for question in self.questions)
+
+    def variant_problems(self) -> Iterator[str]:
+        for question in self.questions:
+            exercise = question.key.exercise
+            data = {} if isinstance(exercise, Function) else self.public.data(EXAMPLE_ID) or {}
+            yield from variant_problems(exercise, **data)
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        """All that a student's process is told. Variables come first: a call could alter them."""
+        exercises = [question.key.exercise for question in self.questions]
+        cases = {one.name: one.inputs for one in exercises if isinstance(one, Function)}
+        return {one.name: None for one in exercises if one.name not in cases} | cases
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in SOURCE.glob("*/key.py"))
+
+
+def load_homework(name_or_path: str | Path) -> KeyedHomework:
+    if name_or_path in bundled_names():
+        if Path(name_or_path, "key.py").exists():
+            raise CourseError(
+                f"{name_or_path} is both one of the course's homeworks and a folder here. For "
+                f"yours, write ./{name_or_path}. For the course's, work from another folder."
+            )
+        folder = SOURCE / name_or_path
+    else:
+        folder = Path(name_or_path).expanduser()
+    if not folder.is_dir():
+        raise CourseError(
+            f"There is no homework {str(name_or_path)!r}. Give one of "
+            f"{', '.join(bundled_names())}, or the folder that holds your own public.py and key.py."
+        )
+    return load_folder(folder)
+
+
+def load_folder(folder: Path) -> KeyedHomework:
+    public = _variable(folder / "public.py", "homework", Homework)
+    entries = _variable(folder / "key.py", "KEY", list)
+    if not all(isinstance(entry, KeyEntry) for entry in entries):
+        raise CourseError(f"{folder / 'key.py'}: every item of KEY must be a KeyEntry.")
+    names = [task.name for task in public.tasks]
+    keyed = [entry.exercise.name for entry in entries]
+    if names != keyed or len(set(names)) < len(names):
+        raise CourseError(
+            f"{folder}: the two halves must name the same questions, once each and in the same "
+            f"order. public.py has {names}, and key.py has {keyed}."
+        )
+    pairs = zip(public.tasks, entries, strict=True)
+    questions = [KeyedTask(number, *pair) for number, pair in enumerate(pairs, start=1)]
+    for question in questions:
+        if problem := _problem(question):
+            raise CourseError(f"{folder}: question {question.name!r} {problem}.")
+    return KeyedHomework(public, questions, folder)
+
+
+def _variable(path: Path, name: str, kind: type) -> Any:
+    if not path.is_file():
+        raise CourseError(f"{path} is missing.")
+    try:
+        value = runpy.run_path(str(path)).get(name)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+        raise CourseError(f"{path}{''.join(lines[-1:])}: {error!r}") from error
+    if not isinstance(value, kind):
+        raise CourseError(f"{path} must define `{name}`, a {kind.__name__}.")
+    return value
+
+
+def _problem(question: KeyedTask) -> str | None:
+    exercise = question.key.exercise
+    if question.name in _TAKEN:
+        return "has a name that the grader uses itself"
+    if isinstance(question.task, Code) != isinstance(exercise, Function):
+        return "must be Code with a Function, or any other task with a Value"
+    asked = question.task.decimals if isinstance(question.task, Number) else 0
+    if asked and isinstance(exercise, Value) and exercise.decimals != asked:
+        return "has different `decimals` in its two halves"
+    if exercise.uses:
+        return "has `uses`, but questions stand alone. Put what its answer needs in `given`"
+    try:
+        if exercise.target != question.name:
+            return f"has a model answer that defines {exercise.target!r} instead"
+        if isinstance(exercise, Function) and not exercise.inputs:
+            return "has no cases to try"
+    except Exception as error:
+        return f"has a key that does not run: {error!r}"
+    return None

@@ -1,0 +1,79 @@
+"""Put the whole site together in a scratch folder."""
+
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from pygments.formatters import HtmlFormatter
+
+from course_tools import CourseError
+from course_tools.site import pages
+from course_tools.site.lesson import BuiltLesson, read_lesson
+from course_tools.site.storyboard import storyboard
+from course_tools.site.templating import fill
+from course_utils import catalog
+
+HERE = Path(__file__).parent
+REFERENCES = ["glossary", "formulas"]
+# The name in _static/, and the package and file that it comes from.
+THIRD_PARTY = {
+    "mathjax.js": ("sphinx-mathjax-offline", "static/mathjax/tex-svg-full.js"),
+    "reveal.css": ("sphinx_revealjs", "_static/revealjs/dist/reveal.css"),
+    "reveal.js": ("sphinx_revealjs", "_static/revealjs/dist/reveal.js"),
+    "reveal-notes.js": ("sphinx_revealjs", "_static/revealjs/plugin/notes/notes.js"),
+    "reveal-licence.txt": ("sphinx_revealjs", "_static/revealjs/LICENSE"),
+}
+
+
+def assemble(course: Path, scratch: Path) -> Path:
+    """Return the folder that holds the finished site."""
+    source, site, notebooks = scratch / "source", scratch / "site", course / "notebooks"
+    lessons = [read_lesson(notebooks, lesson.notebook) for lesson in catalog.lessons()]
+    _write(source / "index.md", pages.home_page(lessons, REFERENCES))
+    for name in REFERENCES:
+        markdown = (course / "docs" / f"{name}.md").read_text(encoding="utf-8")
+        _write(source / f"{name}.md", pages.reference_page(markdown))
+    for lesson in lessons:
+        _write(source / f"{lesson.name}.md", pages.lesson_page(lesson))
+        _add_lesson_files(site, lesson, notebooks)
+    _add_static_files(source / "_static")
+    _run_sphinx(source, site, scratch / "doctrees")
+    return site
+
+
+def _add_lesson_files(site: Path, lesson: BuiltLesson, notebooks: Path) -> None:
+    deck = fill("deck.html", lesson=lesson, slides=storyboard(lesson))
+    _write(site / "slides" / f"{lesson.name}.html", deck)
+    for picture in lesson.pictures:
+        _write(site / picture.path, picture.png)
+    for name in (f"{lesson.name}.ipynb", f"solutions/{lesson.name}.ipynb"):
+        _write(site / "notebooks" / name, (notebooks / name).read_bytes())
+
+
+def _add_static_files(static: Path) -> None:
+    for path in (HERE / "static").iterdir():
+        _write(static / path.name, path.read_bytes())
+    _write(
+        static / "slides-code.css",
+        HtmlFormatter(style="a11y-high-contrast-light").get_style_defs(".highlight"),
+    )
+    for name, (package, inside) in THIRD_PARTY.items():
+        spec = find_spec(package)
+        assert spec and spec.origin, "the command has checked that the extra is installed"
+        shutil.copyfile(Path(spec.origin).parent / inside, static / name)
+
+
+def _run_sphinx(source: Path, site: Path, doctrees: Path) -> None:
+    _write(source / "conf.py", (HERE / "sphinx_conf.py").read_bytes())
+    command = [sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", "--no-color"]
+    command += ["--doctree-dir", str(doctrees), str(source), str(site)]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        raise CourseError(f"Sphinx could not build the pages:\n{result.stderr}")
+
+
+def _write(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -1,0 +1,166 @@
+"""Read a lesson's built notebooks as a list of blocks, which pages and slides both lay out."""
+
+import hashlib
+import html
+import io
+import re
+from base64 import b64decode
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from nbformat import NotebookNode
+from PIL import Image
+
+from course_tools import CourseError, notebook_files
+from course_tools.build.frame import without_stamp
+from course_tools.build.lesson import SOLVED_PREAMBLE
+from course_tools.build.source import exercise_name
+from course_tools.site.prose import Prose, split_prose
+from course_utils.catalog import find_exercise, find_question
+from course_utils.checking.exercise import Exercise
+from course_utils.checking.question import Question
+from course_utils.figures import DPI, SCREEN_PIXELS_PER_INCH
+
+LONE_CALL = re.compile(r'(quiz|explore)\("(\w+)"\)')
+
+
+@dataclass(frozen=True)
+class Picture:
+    png: bytes
+    alt: str
+    caption: str  # HTML; only an explorer has one
+
+    @property
+    def path(self) -> str:
+        return f"figures/{hashlib.sha256(self.png).hexdigest()[:16]}.png"
+
+    @property
+    def size(self) -> list[int]:
+        pixels = Image.open(io.BytesIO(self.png)).size
+        return [round(length * SCREEN_PIXELS_PER_INCH / DPI) for length in pixels]
+
+
+@dataclass(frozen=True)
+class CodeCell:
+    source: str
+    printed: str  # HTML
+    pictures: list[Picture]
+    is_folded: bool = False  # its source would give an answer away
+
+
+@dataclass(frozen=True)
+class Explorer:
+    name: str
+    picture: Picture
+
+
+@dataclass(frozen=True)
+class ExerciseCell:
+    exercise: Exercise
+    stub: str
+
+    @property
+    def blanks(self) -> str:
+        """The stub without its last line, the check."""
+        return self.stub.rpartition("\n")[0].rstrip()
+
+    @property
+    def is_function(self) -> bool:
+        return "def " in self.stub
+
+
+Block = Prose | CodeCell | Explorer | ExerciseCell | Question
+
+
+@dataclass(frozen=True)
+class Worked:
+    """A run of cells that only the solved notebook has."""
+
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class BuiltLesson:
+    name: str
+    title: str
+    blocks: list[Block | Worked]
+
+    @property
+    def question(self) -> str:
+        """The paragraph that the lesson opens with."""
+        return next(block.source for block in self.blocks if isinstance(block, Prose))
+
+    @property
+    def pictures(self) -> Iterator[Picture]:
+        for part in self.blocks:
+            for block in part.blocks if isinstance(part, Worked) else [part]:
+                if isinstance(block, CodeCell):
+                    yield from block.pictures
+                elif isinstance(block, Explorer):
+                    yield block.picture
+
+
+def read_lesson(notebooks: Path, name: str) -> BuiltLesson:
+    paths = [notebooks / f"{name}.ipynb", notebooks / "solutions" / f"{name}.ipynb"]
+    try:
+        learner, solved = map(notebook_files.read, paths)
+        if notebook_files.fingerprint(learner) != notebook_files.edition(learner):
+            raise CourseError(
+                f"{paths[0]} has been typed in, and the site would publish what was typed. "
+                f"Move it elsewhere, then run: course build {name}"
+            )
+        stubs = {exercise_name(cell): cell.source for cell in learner.cells}
+        title, *blocks = _parts(solved.cells, stubs)
+    except (FileNotFoundError, KeyError, ValueError) as error:
+        raise CourseError(
+            f"The notebooks of {name} are missing or out of date ({error}). "
+            f"Run: course build {name}"
+        ) from error
+    if not (isinstance(title, Prose) and title.kind == "h1"):
+        raise CourseError(f"{paths[1]} must begin with a title, such as `# 01 · A line by hand`.")
+    return BuiltLesson(name, title.text, blocks)
+
+
+def _parts(cells: list[NotebookNode], stubs: dict[str | None, str]) -> Iterator[Block | Worked]:
+    for is_worked, run in groupby(cells, lambda cell: "solved-only" in _tags(cell)):
+        blocks = [block for cell in run for block in _blocks(cell, stubs)]
+        yield from [Worked(blocks)] if is_worked else blocks
+
+
+def _tags(cell: NotebookNode) -> list[str]:
+    return cell.metadata.get("tags", [])
+
+
+def _blocks(cell: NotebookNode, stubs: dict[str | None, str]) -> Iterator[Block]:
+    if cell.source == SOLVED_PREAMBLE or "reasoning" in _tags(cell):
+        return
+    call = LONE_CALL.fullmatch(cell.source.strip())
+    if cell.cell_type == "markdown":
+        yield from split_prose(cell.source)
+    elif name := exercise_name(cell):
+        yield ExerciseCell(find_exercise(name), stubs[name])
+    elif call and call[1] == "quiz":
+        yield find_question(call[2])
+    else:
+        drawn = [output for output in cell.outputs if "image/png" in output.get("data", {})]
+        pictures = [_picture(output) for output in drawn]
+        printed = "".join(_printed(output) for output in cell.outputs if output not in drawn)
+        is_folded = cell.metadata.get("jupyter", {}).get("source_hidden", False)
+        code = CodeCell(without_stamp(cell.source), printed, pictures, is_folded)
+        yield Explorer(call[2], pictures[0]) if call else code
+
+
+def _picture(output: NotebookNode) -> Picture:
+    alt = output.metadata.get("image/png", {}).get("alt", output.data["text/plain"])
+    caption = re.sub(r"<img [^>]*>|</?div[^>]*>", "", output.data.get("text/html", ""))
+    return Picture(b64decode(output.data["image/png"]), alt, caption)
+
+
+def _printed(output: NotebookNode) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return re.sub(r'<style.*?</style>| border="1"', "", data["text/html"], flags=re.DOTALL)
+    text = data.get("text/plain") or output.get("text", "")
+    return f"<pre>{html.escape(text.rstrip())}</pre>"

@@ -1,0 +1,1 @@
+"""`course start`: a learner's work folder."""

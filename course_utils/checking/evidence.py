@@ -1,0 +1,34 @@
+"""Write plain data for a learner to read."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from course_utils.checking.plain import numbers, plain
+
+
+def kind_of(got: Any) -> str:
+    if isinstance(got, Mapping):
+        return f"a value of type {str(got.get('kind'))[:40]}"
+    if isinstance(got, str):
+        return "text"
+    found = numbers(got)
+    if found is None:
+        return f"a sequence of length {len(got)}" if isinstance(got, list) else str(got)
+    return "one number" if found.shape == () else f"an array of shape {found.shape}"
+
+
+def brief(got: Any) -> str:
+    """Write plain data short enough to read."""
+    if isinstance(got, float):
+        return f"{got:.9g}"
+    if isinstance(got, list):
+        return f"[{', '.join(map(brief, got[:8]))}{', …' * (len(got) > 8)}]"
+    return kind_of(got) if isinstance(got, Mapping) else repr(got)[:80]
+
+
+def example_table(arguments: Iterable[tuple[str, Any]], got: Any, expected: Any) -> str:
+    """Write one call's named arguments, then both results, with the equals signs lined up."""
+    rows = [(name, plain(value)) for name, value in arguments]
+    rows += [("yours", got), ("expected", plain(expected))]
+    width = max(len(label) for label, _ in rows)
+    return "\n".join(f"{label:<{width}} = {brief(value)}" for label, value in rows)

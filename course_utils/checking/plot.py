@@ -1,0 +1,82 @@
+"""Exercises answered with a scatter plot, which is judged by the dots that it shows."""
+
+import types
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from course_utils.checking.exercise import Exercise
+from course_utils.checking.result import Result, incorrect, not_attempted
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Plot(Exercise):
+    """The answer draws on `ax`, as in `fig, ax = plt.subplots()`. Style and order are free."""
+
+    defines: str = "ax"
+
+    def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
+        if answer is ...:
+            return not_attempted()
+        if not hasattr(answer, "get_xlabel"):
+            advice = f"Give `check` the axes that you drew on: `{self.target}`."
+            return incorrect("not_a_plot", advice)
+        dots = _dots(answer)
+        if not dots.size:
+            if any(len(line.get_xdata()) > 2 for line in answer.lines):
+                return incorrect("line_for_dots", "Draw one dot for each row, with `scatter`.")
+            return Result("not attempted", f"Draw on `{self.target}`, then run the cell again.")
+        if any(_same(dots, _dots(self.evaluate(form))) for form in (None, *self.also_right)):
+            if answer.get_xlabel().strip() and answer.get_ylabel().strip():
+                return Result("correct")
+            return incorrect("no_labels", "The dots are right. Now label both axes.")
+        for mistake in self.mistakes:
+            if any(_same(dots, _dots(self.evaluate(way))) for way in mistake.variants):
+                return mistake.result()
+        return _general_diagnosis(dots, _dots(self.model))
+
+    def _execute(self, code: str, overrides: dict[str, Any]) -> dict[str, Any]:
+        from matplotlib.figure import Figure
+
+        def subplots(**options: Any) -> tuple[Figure, Any]:
+            figure = Figure(**options)
+            return figure, figure.subplots()
+
+        # Stand-ins, so that the model's figure never reaches the learner's page.
+        offscreen = {"plt": types.SimpleNamespace(subplots=subplots), "show": lambda alt: None}
+        return super()._execute(code, offscreen | overrides)
+
+
+def _dots(axes: Any) -> np.ndarray:
+    scatters = [one for one in axes.collections if type(one).__name__ == "PathCollection"]
+    groups = [np.asarray(one.get_offsets()) for one in scatters]
+    groups += [line.get_xydata() for line in axes.lines if line.get_linestyle() == "None"]
+    return np.concatenate([np.empty((0, 2)), *groups])
+
+
+def _same(dots: np.ndarray, expected: np.ndarray) -> bool:
+    """Two lists of dots agree, in any order, when they look alike from several directions."""
+    if dots.shape != expected.shape:
+        return False
+    scale = np.ptp(expected, axis=0) + 1e-12
+    views = np.array([[1, 0, 1, 1], [0, 1, 1, -1]]) / scale[:, None]
+    return np.allclose(np.sort(dots @ views, axis=0), np.sort(expected @ views, axis=0), 0, 1e-4)
+
+
+def _general_diagnosis(dots: np.ndarray, expected: np.ndarray) -> Result:
+    if len(dots) != len(expected):
+        advice = (
+            f"Your plot has {len(dots):,} dots. It needs one for each of {len(expected):,} rows."
+        )
+        return incorrect("wrong_count", advice)
+    if _same(dots[:, ::-1], expected):
+        return incorrect("axes_swapped", "Your two axes have changed places.")
+    across, up = (_same(dots[:, [i, i]], expected[:, [i, i]]) for i in (0, 1))
+    if across and up:
+        return incorrect(None, "Each axis has the right values, but they are paired wrongly.")
+    if across or up:
+        good, bad = ("horizontal", "vertical") if across else ("vertical", "horizontal")
+        return incorrect(None, f"The {good} axis is right. Look again at the {bad} one.")
+    return incorrect(None, "Neither axis shows what was asked for.")

@@ -1,1 +1,0 @@
-"""Exercises, their known mistakes and quiz questions: one file a lesson."""

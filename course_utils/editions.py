@@ -1,0 +1,65 @@
+"""Notice when the learner's page is older than the installed course.
+
+The build ends a lesson's first cell with `edition(STAMP)`, which holds a short digest of each
+exercise and quiz on the page. Format 1 had no stamps, so released.json stands in for them.
+"""
+
+import hashlib
+import json
+from base64 import urlsafe_b64encode
+from collections.abc import Callable
+from functools import cache
+
+from course_utils.catalog import Item, Items, UnknownName
+from course_utils.checking.result import Result
+from course_utils.data import SOURCE
+from course_utils.display import notebook_shell
+
+CHANGED = (
+    "This lesson has changed since your copy was made, so this part no longer matches the "
+    "course. Save this notebook, close its tab, and start the course again (`python3 run.py "
+    "start`, or `course start`). Your answers move to the new version. Then restart the kernel."
+)
+_NAME, _TASK = 3, 2  # characters of a stamp, for each item
+
+_stamped: dict[str, str] = {}
+
+
+def edition(stamp: str) -> None:
+    """Tell the checks which version of a lesson this page holds."""
+    for start in range(0, len(stamp), _NAME + _TASK):
+        _stamped[stamp[start : start + _NAME]] = stamp[start + _NAME : start + _NAME + _TASK]
+
+
+def stamp_of(items: Items) -> str:
+    return "".join(_digest(item.name, _NAME) + task_digest(item.task) for item in items)
+
+
+def task_digest(task: str) -> str:
+    return _digest("".join(task.split()), _TASK)
+
+
+def as_on_page(name: str, find: Callable[[str], Item]) -> Item | Result:
+    """Return the named item, or a notice if the learner's page holds another version of it."""
+    on_page = None
+    if isinstance(name, str):
+        on_page = _stamped.get(_digest(name, _NAME)) or _released().get(name)
+    try:
+        item = find(name)
+    except UnknownName:
+        if on_page is None:
+            raise
+        return Result("not attempted", CHANGED)
+    is_stale = notebook_shell() is not None and on_page not in (None, task_digest(item.task))
+    return Result("not attempted", CHANGED) if is_stale else item
+
+
+@cache
+def _released() -> dict[str, str]:
+    return json.loads((SOURCE / "released.json").read_text(encoding="utf-8"))["items"]
+
+
+def _digest(text: str, length: int) -> str:
+    return urlsafe_b64encode(hashlib.sha256(text.encode(errors="replace")).digest()).decode()[
+        :length
+    ]

@@ -1,0 +1,75 @@
+from course_utils.catalog import Items, number_of
+from course_utils.checking import Choice, Function, Mistake, Value, right, wrong
+from course_utils.checking.cases import scatters
+
+ITEMS: Items = [
+    Value(
+        name="room_area",
+        answer="area = 12 * 15",
+        mistakes=[
+            Mistake(
+                "added", "You added the two sides. An area is one side times the other.", "12 + 15"
+            ),
+            Mistake(
+                "perimeter",
+                "That is the distance round the room. The area measures the floor inside it.",
+                "2 * (12 + 15)",
+            ),
+        ],
+        hints=[
+            "The area of a rectangle is its length times its width.",
+            "Python writes 3 × 4 as `3 * 4`. Do the same with the room's two sides.",
+        ],
+        why="Length times width gives the area. Feet times feet gives square feet.",
+    ),
+    Choice(
+        name="name_error",
+        ask="You reopen a lesson the next day and run a cell halfway down. It stops with a "
+        "`NameError`. What is the likeliest cause?",
+        options=[
+            wrong(
+                "The notebook was not saved, so the variable was deleted from the file.",
+                "Saving keeps text and results. Variables are never in the file, saved or not.",
+            ),
+            right(
+                "The kernel is new, and the cells above have not been run in it.",
+                "Variables live in the kernel. Run the earlier cells again to bring them back.",
+            ),
+            wrong(
+                "A cell can use only the variables that are made in that same cell.",
+                "All the cells of a notebook share one kernel, and so share its variables.",
+            ),
+        ],
+    ),
+    Function(
+        name="mean_of_squares",
+        answer="""
+            def mean_of_squares(x):
+                return np.mean(x**2)
+        """,
+        cases=lambda random: [(x,) for x, _ in scatters(random)],
+        mistakes=[
+            Mistake(
+                "square_of_mean",
+                "You took the mean and then squared it. Square each value first.",
+                "np.mean(x) ** 2",
+            ),
+            Mistake("sum", "You added the squares up. Take their mean.", "np.sum(x**2)"),
+            Mistake("doubled", "`x * 2` doubles. A power takes two stars.", "np.mean(x * 2)"),
+            Mistake("no_square", "That is the mean of x itself. Square first.", "np.mean(x)"),
+            Mistake("no_mean", "Those are the squares. Now take their mean.", "x**2"),
+            Mistake(
+                "one_value_only",
+                "Only one value is counted. In a loop, add to the total each time, and `return` "
+                "after the loop has ended.",
+                *(f"x[{i}] ** 2 / {n}" for i in (0, -1) for n in (1, "len(x)")),
+            ),
+        ],
+        hints=[
+            "There are two steps: square every value, then take the mean of the result.",
+            "`x**2` is the array of squares. Put it inside `np.mean( )`, after `return`.",
+        ],
+        why="`x**2` squares every value, and `np.mean` turns that array into one number. "
+        f"Lesson {number_of('squared_loss')} uses this same pair of steps to score a line.",
+    ),
+]

@@ -1,0 +1,34 @@
+"""The figures that this lesson teaches, as its own code computes them."""
+
+import numpy as np
+from pytest import approx
+
+from tests.support.course import solved_run, variables
+
+# Mutations that leave an answer right. Every other one must be rejected.
+STILL_RIGHT = {
+    # Centred x adds up to zero, so a constant added to y drops out, and the other way round.
+    "fit_line": {
+        *(f"y_centred = y {shift}" for shift in ("+ np.mean(y)", "- np.median(y)", "- np.sum(y)")),
+        *(f"y_centred = y - np.mean({name})" for name in ("x", "x_centred")),
+        "w = np.sum(x_centred * y) / np.sum(x_centred ** 2)",
+        "w = np.sum(x * y_centred) / np.sum(x_centred ** 2)",
+    },
+}
+
+
+def test_the_lesson_prints_its_figures():
+    figures = ["Centred form: 15,345", "more than 0.1%: True", "{b: 2/3, w: 3/2}"]
+    assert [text for text in figures if text not in solved_run("deriving_the_line").printed] == []
+
+
+def test_five_houses_and_three_points():
+    v = variables("a_line_by_hand")
+    assert (v["sum_x"], v["sum_y"], v["sum_xx"]) == (10_000, 1_920_000, 20_580_000)
+    y_pred = v["w"] * v["size"] + v["b"]
+    assert variables("scikit_learn")["r_squared"](v["price"], y_pred) == approx(0.9672, abs=5e-5)
+    v = variables("deriving_the_line")
+    assert (v["x_centred"] @ v["y_centred"], sum(v["x_centred"] ** 2)) == approx((3, 2))
+    points = v["points_x"], v["points_y"]
+    assert v["fit_line"](*points) == approx(variables("scikit_learn")["library_line"](*points))
+    assert np.polyval(v["fit_line"](*points), 4) == approx(6.67, abs=0.005)

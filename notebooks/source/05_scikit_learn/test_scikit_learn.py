@@ -1,0 +1,45 @@
+"""The figures that this lesson teaches, as its own code computes them."""
+
+import numpy as np
+import pandas as pd
+from pytest import approx
+
+from course_utils import data_path
+from course_utils.catalog import find_question
+from tests.support.course import solved_run, variables
+
+# Mutations that leave an answer right. Every other one must be rejected.
+STILL_RIGHT = {
+    "library_line": {
+        "return (model.coef_[-1], model.intercept_)",
+        "model.fit(x.reshape(-2, 1), y)",
+    },
+}
+
+
+def test_the_lesson_prints_its_figures():
+    figures = [
+        "w = 153.767664",
+        "b = 79,758.31",
+        "280.624 × area - 43,580.743",
+        "= 0.4929",
+        " 0.9672",
+    ]
+    assert [text for text in figures if text not in solved_run("scikit_learn").printed] == []
+
+
+def test_the_simulated_houses_follow_their_recipe():
+    random = np.random.RandomState(42)
+    size = random.randint(500, 4000, 1000)
+    price = 153.448276 * size + 77_103.448 + random.normal(0, 50_000, 1000)
+    houses = pd.read_csv(data_path("houses.csv")).to_numpy()
+    assert houses == approx(np.column_stack([size, price]), abs=1e-6)
+    assert houses[[0, 995]].tolist() == [[3674, 701480.235685], [3677, 622883.786597]]
+    for fit in variables("scikit_learn")["fits"].values():
+        assert fit == approx((153.76766359, 79_758.307417), rel=1e-9)
+
+
+def test_the_quiz_quotes_the_computed_result():
+    v = variables("scikit_learn")
+    score = v["county"].score(v["area"], v["sales"]["price"])
+    assert f"{score:.2f}" in find_question("reading_r_squared").ask

@@ -1,0 +1,3 @@
+from course_utils.catalog import Items
+
+ITEMS: Items = []

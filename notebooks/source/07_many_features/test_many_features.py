@@ -1,0 +1,68 @@
+"""The figures that this lesson teaches, as its own code computes them."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from course_utils.catalog import find_exercise
+from course_utils.explorers import explorer_module
+from tests.support.course import solved_run
+
+twins = explorer_module("twin_features")
+
+# Mutations that leave an answer right. Every other one must be rejected.
+STILL_RIGHT = {
+    "normal_equations": {"A = np.column_stack([X, np.ones(len(y))])"},
+    "fit_plane": {
+        "means, spreads = (X.mean(axis=0), X.var(axis=0))",  # any scale is converted back
+        *(
+            f"w_z = np.linalg.lstsq((X - means) / spreads, y {shift})[0]"
+            for shift in (
+                "+ y.mean()",
+                "- y.sum()",
+                "- X.mean()",
+                "- means.mean()",
+                "- spreads.mean()",
+            )
+        ),
+        # The guard for a constant column is an extra that the exercise does not ask for.
+        "means[np.ptp(X, axis=0) == 0] = 1",
+        *(f"spreads[np.ptp({name}, axis=0) == 0] = 1" for name in ("y", "means", "spreads")),
+        *(
+            f"spreads[np.ptp(X, axis=0) == {end}"
+            for end in ("0] = 0", "0] = 2", "1] = 1", "-1] = 1")
+        ),
+    },
+}
+
+
+def test_the_lesson_prints_its_figures():
+    figures = ["+121,716 dollars per bedroom", "-57,067 dollars per bedroom", "True\n"]
+    assert [text for text in figures if text not in solved_run("many_features").printed] == []
+
+
+@pytest.mark.parametrize(
+    ("X", "w"),
+    [
+        (np.arange(21.0)[:, None] ** np.arange(1, 6), np.ones(5)),
+        (np.random.RandomState(0).rand(50, 3) * [1e-6, 1, 1e8], np.array([1e6, 2, 3e-8])),
+        (np.random.RandomState(1).rand(50, 2) + [2000, 1e4], np.array([2.0, -1])),
+    ],
+    ids=["powers", "scales", "far from zero"],
+)
+def test_fit_plane_keeps_six_digits_on_badly_scaled_problems(X, w):
+    found_w, found_b = find_exercise("fit_plane").model(X, X @ w + 1)
+    assert found_w == approx(w, rel=1e-7, abs=0)
+    assert found_b == approx(1, rel=1e-6)
+
+
+def test_fit_plane_gives_a_constant_column_no_weight():
+    X = np.column_stack([np.arange(7.0), np.full(7, 0.1)])
+    w, b = find_exercise("fit_plane").model(X, 3 * X[:, 0] + 2)
+    assert [*w, b] == approx([3, 0, 2])
+
+
+def test_twin_features_swing_the_weights_and_not_the_prediction():
+    apart, alike = twins.fits(400)[1], twins.fits(20)[1]
+    assert alike[:, 0].std() > 15 * apart[:, 0].std()
+    assert (alike @ [1600, 1600, 1]).std() == approx((apart @ [1600, 1600, 1]).std(), rel=0.05)

@@ -1,0 +1,8 @@
+"""The figures that this lesson teaches, as its own code computes them."""
+
+from tests.support.course import solved_run
+
+
+def test_the_lesson_prints_its_figures():
+    figures = ["Repeat sales: 177"]
+    assert [text for text in figures if text not in solved_run("project").printed] == []

@@ -1,0 +1,317 @@
+import numpy as np
+
+from course_utils.checking import Edit, Function, Mistake, Value
+from course_utils.checking.cases import scatters, targets_and_predictions
+from course_utils.homework import KeyEntry, letter_key, writing_key
+
+
+def related_columns(random: np.random.RandomState) -> list[tuple[np.ndarray]]:
+    shapes = [(6, 3), (15, 2), (30, 4), (60, 5)]
+    tables = [random.normal(size=(n, p)) @ random.normal(size=(p, p)) for n, p in shapes]
+    return [((table + random.uniform(2, 9, table.shape[1])).round(1),) for table in tables]
+
+
+ROOM_WEIGHT = Value(
+    name="room_weight",
+    answer="""
+        from sklearn.linear_model import LinearRegression
+
+        both = LinearRegression().fit(np.column_stack([area, rooms]), bill)
+        room_weight = both.coef_[1]
+    """,
+    decimals=2,
+    mistakes=[
+        Mistake(
+            "nothing_held_fixed",
+            "That is the slope for rooms alone, which compares small flats with large ones. To "
+            "hold the area fixed, put it in the model too.",
+            "np.polyfit(rooms, bill, 1)[0]",
+        ),
+        Mistake(
+            "wrong_weight",
+            "That is the weight for area. The weights come in the order of the columns.",
+            "both.coef_[0]",
+        ),
+        Mistake(
+            "one_after_the_other",
+            "You fitted area first, and then rooms to what was left. The two features overlap, so "
+            "they must be fitted together.",
+            "np.polyfit(rooms, bill - np.polyval(np.polyfit(area, bill, 1), area), 1)[0]",
+        ),
+        Mistake(
+            "no_intercept",
+            "Your model has no intercept. Centre the data, or add a column of ones.",
+            "np.linalg.lstsq(np.column_stack([area, rooms]), bill)[0][1]",
+        ),
+    ],
+    why="With both features in one model, each weight is read with the other held fixed.",
+)
+
+NEW_REFERENCE = letter_key(
+    "new_reference",
+    "B",
+    "Each weight is a difference from the reference. Oil is 300 above gas and electric is 500 "
+    "above it, so oil is 200 below electric.",
+    A=("sign", "The size is right. But which of the two is dearer, and which is the reference?"),
+    C=("reference_ignored", "A weight is a difference from the reference, and that has changed."),
+    D=("sign_flipped_only", "That is gas compared with oil. The new reference is electric."),
+)
+
+OVERLAP = Function(
+    name="overlap",
+    answer="""
+        def overlap(X):
+            from sklearn.linear_model import LinearRegression
+
+            first, others = X[:, 0], X[:, 1:]
+            return LinearRegression().fit(others, first).score(others, first)
+    """,
+    cases=related_columns,
+    mistakes=[
+        Mistake(
+            "target_among_features",
+            "The first column is among your features too, so it predicts itself perfectly.",
+            Edit("X[:, 1:]", "X"),
+        ),
+        Mistake(
+            "one_feature_only",
+            "You compare the first column with one other at a time. Several columns together can "
+            "copy it when no single one does.",
+            Edit("X[:, 1:]", "X[:, 1:2]"),
+            "np.max(np.corrcoef(X.T)[0, 1:] ** 2)",
+        ),
+        Mistake(
+            "no_intercept",
+            "Your fit has no intercept. Centre the data, or add a column of ones.",
+            Edit("LinearRegression()", "LinearRegression(fit_intercept=False)"),
+        ),
+        Mistake(
+            "wrong_column",
+            "You predict the last column. The question asks about the first.",
+            Edit("X[:, 0], X[:, 1:]", "X[:, -1], X[:, :-1]"),
+        ),
+        Mistake("share_left", "That is the share of the error that is left.", "1 - right"),
+    ],
+    why="Near 1, the other columns already say what the first one says. Its weight is then "
+    "unreliable.",
+)
+
+PERCENT_PER_20 = Value(
+    name="percent_per_20",
+    answer="""
+        log_w, log_b = np.polyfit(area, np.log(bill), 1)
+        percent_per_20 = 100 * (np.exp(20 * log_w) - 1)
+    """,
+    decimals=2,
+    mistakes=[
+        Mistake(
+            "log_not_undone",
+            "That is the step in the log. It is close to the percentage only when it is small. "
+            "Undo the log to get the factor that multiplies the bill.",
+            "100 * 20 * log_w",
+            "20 * log_w",
+        ),
+        Mistake(
+            "percentages_added",
+            "You multiplied the percentage for one square metre by 20. Percentages compound: "
+            "take the whole step in the log first.",
+            "20 * 100 * (np.exp(log_w) - 1)",
+        ),
+        Mistake(
+            "factor_for_percentage",
+            "That is the factor that multiplies the bill. A factor of 1.1 is a rise of 10%.",
+            "np.exp(20 * log_w)",
+            "100 * np.exp(20 * log_w)",
+        ),
+        Mistake("share_for_percentage", "That is a share of 1. Give a percentage.", "right / 100"),
+    ],
+    why="Adding 20 × w to the log multiplies the bill by the exponential of 20 × w.",
+)
+
+LOSS_AT_12 = Value(
+    name="loss_at_12",
+    answer="""
+        w, b = np.polyfit(1 / thickness, heat_loss, 1)
+        loss_at_12 = w * (1 / 12) + b
+    """,
+    decimals=2,
+    mistakes=[
+        Mistake(
+            "new_value_not_transformed",
+            "Your model's feature is 1 / thickness, but you gave it the thickness itself.",
+            "w * 12 + b",
+        ),
+        Mistake(
+            "straight_line",
+            "That is a straight line in the thickness, which misses the curve.",
+            "np.polyval(np.polyfit(thickness, heat_loss, 1), 12)",
+        ),
+        Mistake(
+            "target_transformed",
+            "You turned the target upside down. It is the feature that needs it.",
+            "1 / np.polyval(np.polyfit(thickness, 1 / heat_loss, 1), 12)",
+        ),
+        Mistake("no_intercept", "Add the intercept too.", "w / 12"),
+    ],
+    why="The model is a straight line in a new column. A new wall goes through the same change.",
+)
+
+SMALL_RESIDUAL = letter_key(
+    "small_residual",
+    "C",
+    "A point with high leverage pulls the line to itself, so its residual is small whether it is "
+    "on the trend or not. Only a fit without it can tell.",
+    A=("leverage_hidden", "A point so far out can pull the line to itself, and hide its own miss."),
+    B=("deleted_for_being_far", "Far from the rest is not the same as wrong. It may be on trend."),
+    D=("outvoted", "Points do not get equal votes on the slope. This one has a long lever."),
+)
+
+LEAVE_ONE_OUT = Function(
+    name="leave_one_out",
+    answer="""
+        def leave_one_out(x, y):
+            misses = np.zeros(len(x))
+            for row in range(len(x)):
+                others = np.arange(len(x)) != row
+                w, b = np.polyfit(x[others], y[others], 1)
+                misses[row] = y[row] - (w * x[row] + b)
+            return np.sqrt(np.mean(misses**2))
+    """,
+    cases=scatters,
+    mistakes=[
+        Mistake(
+            "nothing_held_out",
+            "Each point is in the fit that predicts it, so this is the training error.",
+            Edit("x[others], y[others]", "x, y"),
+        ),
+        Mistake(
+            "mean_of_rmses",
+            "You take a root for each point and then average. Collect all the misses, and take "
+            "one RMSE at the end.",
+            Edit("np.sqrt(np.mean(misses**2))", "np.mean(np.abs(misses))"),
+        ),
+        Mistake("no_root", "That is the MSE. Take its root.", "right**2"),
+        Mistake("sum_for_mean", "Divide by n before the root.", Edit("np.mean", "np.sum")),
+        Mistake(
+            "last_point_only",
+            "Only one point's miss reaches your result. Keep the miss from every round.",
+            Edit("np.sqrt(np.mean(misses**2))", "abs(misses[-1])"),
+            Edit("np.sqrt(np.mean(misses**2))", "abs(misses[0])"),
+        ),
+    ],
+    why="This is cross-validation with one row in each fold. No point helps to predict itself.",
+)
+
+HIGHEST_BILL = Value(
+    name="highest_bill",
+    answer="""
+        se_flat = np.sqrt(se_mean**2 + noise**2)
+        highest_bill = predicted + 2.05 * se_flat
+    """,
+    decimals=1,
+    mistakes=[
+        Mistake(
+            "interval_for_the_mean",
+            "That is the interval for the mean bill of all such flats. One flat has its own noise "
+            "on top.",
+            "predicted + 2.05 * se_mean",
+        ),
+        Mistake(
+            "line_taken_as_certain",
+            "You allowed for the flat's own noise, but not for the doubt about the line.",
+            "predicted + 2.05 * noise",
+        ),
+        Mistake(
+            "doubts_added",
+            "You added the two standard errors. Independent doubts add as squares.",
+            "predicted + 2.05 * (se_mean + noise)",
+        ),
+        Mistake(
+            "wrong_multiplier",
+            "The margin is t standard errors. Use the t that the question gives.",
+            *(Edit("2.05", other) for other in ("1", "2", "1.96")),
+        ),
+        Mistake("margin_only", "That is the margin. Add it to the prediction.", "2.05 * se_flat"),
+    ],
+    why="The doubt about the line and the flat's own noise are independent, so their squares add.",
+)
+
+ESCAPES = Function(
+    name="escapes",
+    answer="""
+        def escapes(y, y_pred, margin):
+            return np.mean(y < y_pred - margin), np.mean(y > y_pred + margin)
+    """,
+    # No value lies exactly on an end, so < and <= agree.
+    cases=lambda random: [
+        (y, y_pred + np.median(y - y_pred).round(1) + 0.5, margin)
+        for (y, y_pred), margin in zip(
+            targets_and_predictions(random), (1.003, 0.753, 1.503, 2.003, 1.253), strict=True
+        )
+    ],
+    mistakes=[
+        Mistake("swapped", "The two shares have changed places. Below comes first.", "right[::-1]"),
+        Mistake(
+            "counts",
+            "Those are counts. Divide by n for shares.",
+            Edit("np.mean", "np.sum", everywhere=True),
+        ),
+        Mistake(
+            "margin_halved",
+            "The margin is the distance to each end, not the interval's whole width.",
+            Edit(
+                " margin), np.mean(y > y_pred + margin",
+                " margin / 2), np.mean(y > y_pred + margin / 2",
+            ),
+        ),
+        Mistake(
+            "lower_end",
+            "The lower end is the prediction minus the margin. Check its sign.",
+            Edit("y_pred - margin", "y_pred + margin"),
+        ),
+        Mistake(
+            "percentage", "Give shares of 1, not percentages.", "(100 * right[0], 100 * right[1])"
+        ),
+    ],
+    why="A sound 95% interval loses about 2.5% on each side. Lopsided errors lose more on one.",
+)
+
+BEST_OF_MANY = letter_key(
+    "best_of_many",
+    "B",
+    "The test rows chose the winner, so it is partly just lucky on them. Choose by "
+    "cross-validation, and use the test set once.",
+    A=("test_set_reused", "No model was fitted to the test rows. But they did choose the model."),
+    C=("luck_reversed", "The lowest of many scores is more likely to be lucky than unlucky."),
+    D=("test_equals_training", "A model has seen its training rows, so it scores better on them."),
+)
+
+REPLY = writing_key(
+    "reply_to_council",
+    "The weight compares flats that have a thermostat with flats that do not. It does not say what "
+    "fitting one would do. People who buy one may be more careful with heat anyway, or live in "
+    "newer buildings. The narrow interval rules out chance, not a confounder. Add such features to "
+    "the model or, better, give thermostats to flats chosen at random and compare.",
+    "One point for a plausible confounder, which affects both having a thermostat and the bill. "
+    "One for a way to find out: hold it fixed in the model, or choose flats at random.",
+)
+
+KEY = [
+    KeyEntry("One more room", "many_features", "Holding the others fixed", ROOM_WEIGHT),
+    KeyEntry("A new reference", "many_features", "Categories", NEW_REFERENCE),
+    KeyEntry("A test for twins", "many_features", "Features that say the same thing", OVERLAP),
+    KeyEntry(
+        "A slope as a percentage", "when_the_line_misleads", "A spread that grows", PERCENT_PER_20
+    ),
+    KeyEntry("Thicker walls", "when_the_line_misleads", "A curve", LOSS_AT_12),
+    KeyEntry(
+        "The penthouse", "when_the_line_misleads", "One point with too much pull", SMALL_RESIDUAL
+    ),
+    KeyEntry("Leave one out", "how_far_to_trust_it", "Cross-validation", LEAVE_ONE_OUT),
+    KeyEntry(
+        "One tenant's bill", "how_far_to_trust_it", "The mean house, or this house?", HIGHEST_BILL
+    ),
+    KeyEntry("Which way do they escape?", "how_far_to_trust_it", "Count the coverage", ESCAPES),
+    KeyEntry("The best of 200", "how_far_to_trust_it", "Cross-validation", BEST_OF_MANY),
+    KeyEntry("A reply to the council", "when_the_line_misleads", "A slope is not a cause", REPLY),
+]
