@@ -10,6 +10,7 @@ KING_COUNTY_COLUMNS = [
     "house", "date", "price", "sqft_living", "sqft_above", "sqft_basement", "sqft_lot",
     "bedrooms", "bathrooms", "grade", "view", "waterfront", "yr_built", "zipcode",
 ]  # fmt: skip
+GRUNFELD = "statsmodels/datasets/grunfeld/grunfeld.csv"
 
 
 def shipped_file(package: str, path: str) -> str:
@@ -39,6 +40,25 @@ def anscombe() -> pd.DataFrame:
     return pd.read_csv(shipped_file("plotnine", "anscombe-quartet.csv"))
 
 
+def grunfeld() -> pd.DataFrame:
+    firms = pd.read_csv(distribution("statsmodels").locate_file(GRUNFELD))
+    return firms[["firm", "year", "invest", "value", "capital"]]
+
+
+def job_training() -> pd.DataFrame:
+    """The experiment's two groups, then the survey. Earnings are kept to the cent."""
+    trial, survey = (
+        pd.read_stata(distribution("causaldata").locate_file(f"causaldata/{name}/{name}.dta"))
+        for name in ("nsw_mixtape", "cps_mixtape")
+    )
+    trial["group"] = trial["treat"].map({1: "trained", 0: "control"})
+    people = pd.concat([trial, survey.assign(group="survey")])
+    table = people[["group", "age", "educ"]].rename(columns={"educ": "education"})
+    for year in (74, 75, 78):
+        table[f"earned_{year}"] = people[f"re{year}"].astype(float).round(2)
+    return table
+
+
 def flats() -> str:
     """Simulated rents, saved untidily on purpose, as a European spreadsheet would save them."""
     random = np.random.RandomState(7)
@@ -55,7 +75,7 @@ def flats() -> str:
 
 
 if __name__ == "__main__":
-    for make in (houses, king_county, penguins, anscombe):
+    for make in (houses, king_county, penguins, anscombe, grunfeld, job_training):
         make().to_csv(
             Path(__file__).with_name(f"{make.__name__}.csv"), index=False, lineterminator="\n"
         )
