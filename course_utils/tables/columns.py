@@ -1,144 +1,144 @@
-"""Columns of text as columns of numbers, where every cell agrees."""
+"""A column of text as numbers, if every cell agrees."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
+from functools import cache
 
-from course_utils.tables.errors import TableError, name_lines, quoted
-from course_utils.tables.numbers import (
-    DECIMAL_MARKS,
-    Reading,
-    StoredNumber,
-    both_readings,
-    is_missing,
-    read_number,
-)
+import numpy as np
+
+from course_utils.tables.dates import year_first
+from course_utils.tables.errors import Array, TableError, name_lines, quoted
+from course_utils.tables.numbers import TO_PLAIN, StoredNumber, is_missing, read_number
 
 # Fewer than in a column of numbers: "None" and "-" can be categories, and Nan is a name.
-_MISSING_TEXT = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"}
+_MISSING_TEXT = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"}
 _CODE = re.compile(r"0[0-9]{2,}|[0-9]{16,}")
 _NUMBER_WITH_UNIT = re.compile(r"-?[0-9][0-9.,]* ?[^\W\d][\w/ ]{0,7}")
+_LEADING_ZERO = re.compile(r"0(?<![0-9.,]0)")
+_TO_SHAPE = str.maketrans("023456789\1", "1111111110")
 
 
 class Column:
-    """A column's cells and every way to read them as numbers."""
+    """A column's distinct texts, and how they can be read.
 
-    def __init__(
-        self, name: str, cells: Sequence[str], lines: Sequence[int], missing: Collection[str]
-    ) -> None:
-        self.name, self._cells, self._lines, self._missing = name, cells, lines, missing
-        self._readings: dict[str, Reading] = {}
-        self._words: list[str] = []
-        self._gap_marks: list[str] = []
-        # Where a workbook has 1.234 both stored and typed, the stored one settles both.
-        stored: dict[str, str] = {cell: cell for cell in cells if isinstance(cell, StoredNumber)}
-        for cell in dict.fromkeys(cells):
-            if not cell.strip() or cell.strip() in missing:
-                continue
-            if reading := read_number(stored.get(cell, cell)):
-                self._readings[cell] = reading
-            else:
-                (self._gap_marks if is_missing(cell) else self._words).append(cell)
-        self._marks = [mark for mark in DECIMAL_MARKS if self._first_unfit(mark) is None]
+    Texts that differ only in their digits have one shape, such as 1,111.11. One example of each
+    shape is examined here, and pandas converts the rest.
+    """
+
+    def __init__(self, name: str, cells: Array, lines: Array, missing: Collection[str]) -> None:
+        import pandas as pd
+
+        self.name, self._lines = name, lines
+        self.codes, distinct = pd.factorize(cells)
+        self.texts = np.frompyfunc(str.strip, 1, 1)(distinct)
+        self._is_stored = np.array([type(cell) is StoredNumber for cell in distinct])
+        self.texts[self._is_stored] = distinct[self._is_stored]
+        self.texts[pd.Index(self.texts, dtype=object).isin(missing)] = ""
+        marked = _LEADING_ZERO.sub("\1", "\0".join(self.texts))
+        shapes = np.array(marked.translate(_TO_SHAPE).split("\0"), object)
+        shapes[self._is_stored] = "\0"
+        shape_of = pd.factorize(shapes)[0]
+        examples = self.texts[np.unique(shape_of, return_index=True)[1]]
+        readings = {text: read_number(text) for text in examples}
+        self._readings = {text: reading for text, reading in readings.items() if reading}
+        self._is_number = np.array([bool(readings[text]) for text in examples])[shape_of]
+        self._is_word = ~self._is_number & ~np.array(list(map(is_missing, examples)))[shape_of]
+        self.is_word, self.is_number = self._is_word[self.codes], self._is_number[self.codes]
+        self.word_codes, self.numbers = np.flatnonzero(self._is_word), cache(self._numbers)
+        self._unfit = {
+            mark: [text for text, read in self._readings.items() if mark not in read.values]
+            for mark in ".,"
+        }
         self._objection = self._why_not_numbers()
-        has_only_marks = bool(self._gap_marks) and not self._readings
-        self.is_numeric = not (self._words or self._objection or has_only_marks)
-
-    @property
-    def proven_decimal(self) -> str | None:
-        """The decimal mark, if only one fits every cell."""
-        return self._marks[0] if self.is_numeric and len(self._marks) == 1 else None
-
-    def ambiguous_cells(self) -> list[str]:
-        if not self.is_numeric or self.proven_decimal:
-            return []
-        return [cell for cell, reading in self._readings.items() if reading.is_ambiguous]
-
-    def values(self, decimal: str | None) -> list[float] | list[str | float]:
-        """Return numbers or text, with NaN for a missing value."""
-        nan = float("nan")
-        if not self.is_numeric:
-            gaps = {*_MISSING_TEXT, *self._missing}
-            texts = (cell.strip().replace("\u00a0", " ") for cell in self._cells)
-            return [nan if text in gaps else text for text in texts]
-        if decimal is None and (ambiguous := self.ambiguous_cells()):
-            raise self._ambiguity(ambiguous[0])
-        mark = self.proven_decimal or decimal or "."
-        numbers = {cell: reading.values[mark] for cell, reading in self._readings.items()}
-        return [numbers.get(cell, nan) for cell in self._cells]
-
-    def notes(self) -> list[str]:
-        column = f"Column {quoted(self.name)}"
-        notes = [f"{column} stays text: {self._objection}"] if self._objection else []
-        if self.is_numeric and any(reading.unit == "%" for reading in self._readings.values()):
-            notes.append(f"{column} has percentages. They were divided by 100: 50% is 0.5.")
-        marks = [
-            mark for mark in self._gap_marks if self.is_numeric or mark.strip() in _MISSING_TEXT
+        has_values = self.is_number.any() or not self.texts.any()
+        self.is_numeric = has_values and not (self.is_word.any() or self._objection)
+        fitting = [mark for mark, unfit in self._unfit.items() if not unfit]
+        self.proven_decimal = fitting[0] if len(fitting) == 1 else None
+        self.ambiguous = [
+            text for text, read in self._readings.items() if read.is_ambiguous and len(fitting) == 2
         ]
-        if marks:
-            spellings = " and ".join(dict.fromkeys(map(quoted, marks)))
-            lines = name_lines(self._lines_with(marks))
-            notes.append(f"{column}: read {spellings} as missing, on {lines}.")
-        return notes
+
+    def _numbers(self, decimal: str | None) -> Array:
+        """Return each cell's number, or NaN."""
+        import pandas as pd
+
+        mark = self.proven_decimal or decimal or "."
+        plain = "\0".join(np.where(self._is_number, self.texts, ""))
+        for currency in {read.unit for read in self._readings.values()} - {"", "%"}:
+            plain = plain.replace(currency, "")
+        texts = np.array(plain.translate(TO_PLAIN[mark]).split("\0"), object)
+        texts[self._is_stored] = self.texts[self._is_stored]
+        values = pd.to_numeric(texts, errors="coerce")
+        for index in np.flatnonzero(self._is_number & ~np.isfinite(values)):  # such as (2.50)
+            reading = read_number(self.texts[index])
+            values[index] = reading.values.get(mark, np.nan) if reading else np.nan
+        return values[self.codes]
+
+    def values(
+        self, decimal: str | None, dayfirst: bool | None, not_missing: Collection[str]
+    ) -> tuple[Array, list[str]]:
+        """Return numbers or text, with NaN for a missing value, and notes."""
+        column = f"Column {quoted(self.name)}"
+        if self.is_numeric and self.ambiguous and not decimal:
+            reading = self._readings[text := self.ambiguous[0]]
+            raise TableError(
+                f"In column {quoted(self.name)} on line {self._lines_of([text])[0]}, {quoted(text)}"
+                f' could mean {reading}. Add decimal="." to read it as {reading.values["."]:g}, '
+                f'or decimal="," for {reading.values[","]:g}.'
+            )
+        notes = [f"{column} stays text: {self._objection}"] if self._objection else []
+        gaps = [text for text in self.texts[~self._is_number & ~self._is_word] if text]
+        if self.is_numeric:
+            values, advice = self.numbers(decimal), ""
+            if any(read.unit == "%" for read in self._readings.values()):
+                notes.append(f"{column} has percentages. They were divided by 100: 50% is 0.5.")
+        else:
+            gaps = [text for text in gaps if text in _MISSING_TEXT and text not in not_missing]
+            texts = [np.nan if t in ("", *gaps) else t.replace("\xa0", " ") for t in self.texts]
+            distinct, date_notes = year_first(self.name, np.array(texts, object), dayfirst)
+            values, notes = distinct[self.codes], notes + date_notes
+            advice = f" If that is a real label, add not_missing={gaps}."
+        if gaps:
+            spellings, lines = " and ".join(map(quoted, gaps)), name_lines(self._lines_of(gaps))
+            notes.append(f"{column}: read {spellings} as missing, on {lines}.{advice}")
+        return values, notes
 
     def _why_not_numbers(self) -> str | None:
         """Return None for a column of numbers, and for one that is plainly text."""
-        if self._words:
-            return self._objection_to_words()
-        if code := next((cell for cell in self._readings if _CODE.fullmatch(cell.strip())), None):
-            return (
-                f"{self._place(code)} looks like an id, and would lose digits as a number. "
-                "To calculate with it, use pd.to_numeric."
-            )
-        if not self._marks:
-            first, second = (self._place(self._first_unfit(mark) or "") for mark in DECIMAL_MARKS)
-            return f"{first} has a decimal comma, but {second} has a decimal point. Use just one."
-        example_of = {reading.unit: cell for cell, reading in reversed(self._readings.items())}
+        if words := self.texts[self._is_word].tolist():
+            first, *others = self._lines[self.is_word]
+            if len(others) < self.is_number.sum():
+                also = f" Also see {name_lines(others)}." if others else ""
+                return (
+                    f"{self._place(words[0])} is not a number.{also} Correct the file, "
+                    f"or add missing=[{words[0][:60]!r}] or skip_lines=[{first}]."
+                )
+            if all(map(_NUMBER_WITH_UNIT.fullmatch, words)):
+                return f"{self._place(words[0])} has letters. Move a unit to the header."
+            return None
+        if code := next(filter(_CODE.fullmatch, self._readings), None):
+            return f"{self._place(code)} looks like an id, and would lose digits as a number."
+        if all(self._unfit.values()):
+            comma, point = (self._place(unfit[0]) for unfit in self._unfit.values())
+            return f"{comma} has a decimal comma, but {point} has a decimal point. Use just one."
+        example_of = {read.unit: text for text, read in reversed(self._readings.items())}
         if "%" not in example_of:
             example_of.pop("", None)  # People often write the currency on the first row only.
-        if len(example_of) > 1:
-            first, second, *_ = map(self._place, example_of.values())
-            return f"{first} and {second} are in different units. Use just one."
-        return None
+        places = [self._place(text) for text in example_of.values()] if len(example_of) > 1 else []
+        return f"{' and '.join(places)} are in different units. Use just one." if places else None
 
-    def _objection_to_words(self) -> str | None:
-        word, word_lines = self._words[0], self._lines_with(self._words)
-        if len(word_lines) <= len(self._lines_with(self._readings)):
-            others = f" Also see {name_lines(word_lines[1:])}." if word_lines[1:] else ""
-            return (
-                f"{self._place(word)} is not a number.{others} Correct the file, "
-                f"or add missing=[{word.strip()[:60]!r}] or skip_lines=[{word_lines[0]}]."
-            )
-        if all(_NUMBER_WITH_UNIT.fullmatch(cell.strip()) for cell in self._words):
-            return f"{self._place(word)} has letters. If they are a unit, move it to the header."
-        return None
+    def _place(self, text: str) -> str:
+        return f"{quoted(text)} on line {self._lines_of([text])[0]}"
 
-    def _ambiguity(self, cell: str) -> TableError:
-        values = self._readings[cell].values
-        return TableError(
-            f"In column {quoted(self.name)} on line {self._lines_with([cell])[0]}, "
-            f"{both_readings(cell, self._readings[cell])}. "
-            f'Add decimal="." to read it as {values["."]:g}, or decimal="," for {values[","]:g}.'
-        )
-
-    def _first_unfit(self, mark: str) -> str | None:
-        return next(
-            (cell for cell, read in self._readings.items() if mark not in read.values), None
-        )
-
-    def _place(self, cell: str) -> str:
-        return f"{quoted(cell)} on line {self._lines[self._cells.index(cell)]}"
-
-    def _lines_with(self, cells: Iterable[str]) -> list[int]:
-        wanted = set(cells)
-        return [line for line, cell in zip(self._lines, self._cells, strict=True) if cell in wanted]
+    def _lines_of(self, texts: list[str]) -> Array:
+        return self._lines[np.isin(self.texts, texts)[self.codes]]
 
 
-def infer_decimal(columns: Sequence[Column], is_comma_separated: bool) -> str | None:
+def infer_decimal(columns: list[Column], is_comma_separated: bool) -> str | None:
     """Return the decimal mark that the file gives evidence for, if there is just one."""
-    proven = {column.proven_decimal for column in columns} - {None}
-    if is_comma_separated:
-        # Such a file nearly always has decimal points, and a quoted "1,2" may be a list.
-        ambiguous = "".join(cell for column in columns for cell in column.ambiguous_cells())
-        if "," not in ambiguous and "€" not in ambiguous:
-            proven.add(".")
+    numeric = [column for column in columns if column.is_numeric]
+    proven = {column.proven_decimal for column in numeric} - {None}
+    # Such a file nearly always has decimal points, and a quoted "1,2" may be a list.
+    if is_comma_separated and not re.search("[,€]", "".join("".join(c.ambiguous) for c in numeric)):
+        proven.add(".")
     return proven.pop() if len(proven) == 1 else None

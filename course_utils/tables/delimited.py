@@ -1,22 +1,18 @@
-"""Rows from a text file whose cells are separated by commas, semicolons or tabs."""
+"""Cells from a text file, separated by commas, semicolons, tabs or spaces."""
 
 import codecs
-import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable
-from itertools import islice
 
-from course_utils.tables.errors import TableError
-from course_utils.tables.files import MAX_FILE_BYTES, SAVE_AGAIN, Record, check_size
+import numpy as np
+
+from course_utils.tables.errors import Array, TableError
+from course_utils.tables.files import MAX_CELLS, MAX_COLUMNS, SAVE_AGAIN, check_limit
 from course_utils.tables.numbers import read_number
 
-# The earlier one wins a tie: a comma is the likeliest to be part of a cell.
-_DELIMITERS = "\t;,|"
-_SAMPLE_LINES = 500
-_QUOTED_CELL = re.compile(r'''(?<![^\s;,|])"(?:[^"]++|"")*+"''')
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_IN_QUOTES = r'"(?:[^"]++|"")*+"'
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -28,66 +24,85 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     except LookupError:
         raise TableError(f'There is no encoding {encoding!r}. An example is "cp1250".') from None
     # A fixed order, because statistical detectors misread tables: they have so few words.
-    decoded = UnicodeDammit(content, named, user_encodings=["utf-8", "cp1252"])
+    decoded = UnicodeDammit(content or b" ", named, user_encodings=["utf-8", "cp1252"])
     text = decoded.unicode_markup
     if text is None or decoded.contains_replacement_characters or "\0" in text:
         raise TableError(f"The file is not text in a usual encoding. {SAVE_AGAIN}")
     return text, decoded.original_encoding or "utf-8"
 
 
-def split_text(text: str, delimiter: str | None) -> tuple[list[Record], str]:
-    """Return the rows that are not blank, and the delimiter between their cells."""
+def split_text(text: str, delimiter: str | None) -> tuple[Array, Array, Array, str]:
+    """Return the cells, each row's line and its number of cells, and the delimiter."""
+    import pandas as pd
+
     if hint := _EXCEL_HINT.match(text):
         text, delimiter = text[hint.end() :], delimiter or hint[1]
-    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
+    delimiter = _choose_delimiter(text) if delimiter is None else delimiter
+    if len(delimiter.encode()) != 1 or delimiter in '"\r\n':
         raise TableError('delimiter must be one character, such as ";" or "\\t" for a tab.')
-    csv.field_size_limit(MAX_FILE_BYTES)
-    delimiter = delimiter or _choose_delimiter(text)
-    check_size(text.count(delimiter) + max(text.count("\n"), text.count("\r")))
-    # Strict, because an unclosed quote would otherwise swallow the rows below it.
-    reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=delimiter,
-        skipinitialspace=bool(re.search(re.escape(delimiter) + r' +"[^"]', text)),
-        strict=True,
+    if delimiter == " ":  # R writes a quotation mark inside a cell as \".
+        text = text.replace('\\"', '""')
+        text = re.sub(r"(?m)^[ \t]+|(?<![ \t])[ \t]+(?=\r?$)", "", text)
+    is_padded = delimiter == " " or bool(re.search(re.escape(delimiter) + r' +"[^"]', text))
+    lines, lengths = _measure_rows(text, delimiter, is_padded)
+    check_limit(len(lines) * lengths.max(), MAX_CELLS, "cells")
+    check_limit(lengths.max(), MAX_COLUMNS, "columns")
+    cells = pd.read_csv(
+        io.StringIO(delimiter.join("x" * lengths.max()) + f"\n{text}\n"),  # room for any row
+        sep=delimiter,
+        dtype=object,
+        na_filter=False,
+        skip_blank_lines=False,
+        skipinitialspace=is_padded,
+        low_memory=False,
+        nrows=len(lines),
     )
-    records, line = [], 1
-    try:
-        for cells in reader:
-            if "".join(cells).strip():
-                records.append(Record(line, cells))
-            line = reader.line_num + 1
-    except csv.Error:
-        raise TableError(
-            f'Line {line} has a quotation mark (") that is not closed at the end of its cell. '
-            "Close it or remove it."
-        ) from None
-    return records, delimiter
+    return cells.to_numpy(), lines, lengths, delimiter
+
+
+def _measure_rows(text: str, delimiter: str, is_padded: bool) -> tuple[Array, Array]:
+    """pandas reports neither lines nor short rows, and lets a stray quote swallow rows."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    edge = rf"[^\n{re.escape(delimiter)}]"
+    start = f"(?<!{edge})" + " *+" * (is_padded and delimiter != " ")
+    if '"' in text:  # A quoted cell shrinks to a q, and a \0 for each line break in it.
+        whole_cell = f"{start}{_IN_QUOTES}(?= *(?!{edge}))"
+        text = re.sub(whole_cell, lambda cell: "q" + "\0" * cell[0].count("\n"), text)
+    if '"' in text and (stray := re.search(f'{start}"', text)):
+        line = 1 + len(re.findall("[\n\0]", text[: stray.end()]))
+        raise TableError(f'Line {line} has a quotation mark (") that does not enclose its cell.')
+    check_limit(text.count("\n"), MAX_CELLS, "cells")
+    rows = (re.sub(" +", " ", text) if delimiter == " " else text).split("\n")
+    heights = np.array([row.count("\0") + 1 for row in rows])
+    return heights.cumsum() - heights + 1, np.array([row.count(delimiter) + 1 for row in rows])
 
 
 def _choose_delimiter(text: str) -> str:
-    """Return the delimiter that gives the most rows one width.
-
-    csv.Sniffer gives up on a title line, and takes decimal commas for delimiters.
-    """
-    unquoted = io.StringIO(_QUOTED_CELL.sub("text", text), newline="")
-    lines = list(islice(filter(str.strip, unquoted), _SAMPLE_LINES))
-    with_comma = [line for line in lines if "," in line]
-    if with_comma and "," not in lines[0] and all(map(read_number, with_comma)):
-        return ";"  # One column of numbers such as 1,5, under a name with no comma.
-    lines = [_without_number_commas(line) for line in lines]
-    scores = {delimiter: _rows_of_one_width(lines, delimiter) for delimiter in _DELIMITERS}
+    """Return the one that gives the most rows one width. csv.Sniffer gives up on a title."""
+    sample = re.sub(
+        rf"(?<![^\s;,|]){_IN_QUOTES}", '"', text[:500_000].replace('\\"', "")
+    ).splitlines()
+    lines = [line for line in sample[:200] if line.strip()]
+    spaced = [line for line in lines[1:] if re.search("[ ,]", line.strip())]
+    if spaced and not re.search("[,;\t|]", lines[0]) and all(map(read_number, spaced)):
+        if len(lines[0].split()) > 1 and all(" " in line.strip() for line in lines):
+            raise TableError(
+                f'"{spaced[0]}" could be one number or several. '
+                'Add delimiter=";" for one, or delimiter=" " for several.'
+            )
+        return ";"  # One column of numbers such as 1,5 or 1 200.
+    widths: dict[str, Counter[int]] = {mark: Counter() for mark in "\t;,| "}  # The first wins ties.
+    for line in lines:
+        cells = re.split(r"[;\t|]", line)
+        if len(cells) > 1 and all(read_number(cell) for cell in cells if "," in cell):
+            line = line.replace(",", "")
+        for mark in "\t;,|":
+            widths[mark][line.count(mark)] += mark in line
+        words = line.split()
+        # Spaces between words alone are no sign of columns.
+        if len(words) > 1 and not re.search(r"[;\t|]|(?<!\d),|,(?!\d)", line):
+            widths[" "][len(words)] += any(word == '"' or read_number(word) for word in words)
+    scores = {mark: max(counts.values(), default=0) for mark, counts in widths.items()}
+    scores[" "] += bool(scores[" "]) and not re.search("[,;\t|]", lines[0])  # the header
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else ","
-
-
-def _without_number_commas(line: str) -> str:
-    cells = re.split(r"[;\t|]", line)
-    if len(cells) > 1 and all(read_number(cell) for cell in cells if "," in cell):
-        return line.replace(",", "")
-    return line
-
-
-def _rows_of_one_width(lines: Iterable[str], delimiter: str) -> int:
-    counts = Counter(line.count(delimiter) for line in lines if delimiter in line)
-    return max(counts.values(), default=0)
+    return best if scores[best] > (len(lines) / 2 if best == " " else 0) else ","

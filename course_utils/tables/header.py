@@ -1,97 +1,57 @@
 """Which row holds the column names."""
 
 from collections import Counter
-from collections.abc import Sequence
 
-from course_utils.tables.errors import TableError, quoted_row
-from course_utils.tables.files import Record
+import numpy as np
+
+from course_utils.tables.errors import Array, TableError, quoted
 from course_utils.tables.numbers import is_missing, read_number
 
-_SAMPLE_ROWS = 200
 
+def find_header(cells: Array, lines: Array, widths: Array) -> int:
+    """Return the first line as wide as the table. Raise TableError if it may not be the header."""
+    filled = np.vectorize(lambda cell: bool(cell.strip()))(cells)
+    numbers = np.vectorize(lambda cell: bool(read_number(cell)))(cells)
+    names = ~numbers & ~np.vectorize(is_missing)(cells)
 
-def find_header(records: list[Record]) -> Record:
-    """Return the first row as wide as the table. Raise TableError if it may not be the header."""
-    sample = records[:_SAMPLE_ROWS]
-    widths = Counter(used_width(record.cells) for record in sample)
-    usual = max(widths, key=lambda width: (width > 1, widths[width], width))
-    index = next(i for i, record in enumerate(sample) if used_width(record.cells) >= usual)
-    if index and _numeric_columns([sample[index]]) and len(_named_columns(sample[index - 1])) > 1:
-        index -= 1  # This is data, under a header whose last column has no name.
-    while index + 1 < len(sample) and _is_title(*sample[index:]):
-        index += 1
-    _refuse_if_unclear(sample[index], sample[index + 1 :])
-    return sample[index]
+    def numeric_below(row: int) -> Array:
+        return numbers[row + 1 :].sum(axis=0) > names[row + 1 :].sum(axis=0)
 
+    def is_set_apart(row: int) -> bool:
+        return lines[row + 1] > lines[row] + "".join(cells[row]).count("\n") + 1
 
-def used_width(cells: list[str]) -> int:
-    """Return the number of cells up to the last one that is not blank."""
-    width = len(cells)
-    while width and not cells[width - 1].strip():
-        width -= 1
-    return width
-
-
-def _is_title(record: Record, following: Record, *below: Record) -> bool:
-    names = _named_columns(following)
-    if len(names) > len(_filled_columns(record)) and not _numeric_columns([following]):
-        return used_width(following.cells) > used_width(record.cells) or _heads(names, below)
-    # One word in one column of numbers could also be a row with a note in place of a value.
-    return (
-        _is_set_apart(record, following)
-        and names >= _filled_columns(record)
-        and _heads(names, below)
-        and len(_numeric_columns(below)) > 1
-    )
-
-
-def _is_set_apart(record: Record, following: Record) -> bool:
-    return following.line > record.line + "".join(record.cells).count("\n") + 1
-
-
-def _refuse_if_unclear(header: Record, below: list[Record]) -> None:
-    numeric = _numeric_columns(below)
-    if numeric & _numeric_columns([header]) and not numeric & _named_columns(header):
-        raise TableError(
-            f"Line {header.line} looks like data, not column names: {quoted_row(header.cells)}. "
-            f"If these are the names, add header_line={header.line}. "
-            "If the file has no names, add header_line=0."
-        )
-    numeric = _numeric_columns(below[1:])
-    if not numeric:
-        return
-    second = below[0]
-    is_all_names = _named_columns(second) >= _filled_columns(header) | numeric
-    if is_all_names and (len(numeric) > 1 or _is_set_apart(header, second)):
-        raise TableError(
-            f"Both line {header.line} ({quoted_row(header.cells)}) and line {second.line} "
-            f"({quoted_row(second.cells)}) look like column names. To use the first, add "
-            f"skip_lines=[{second.line}]. To use the second, add header_line={second.line}."
+    def is_title(row: int) -> bool:
+        numeric, below = numeric_below(row + 1), names[row + 1]
+        heads = numeric.any() and below[numeric].all()
+        if below.sum() > filled[row].sum() and not numbers[row + 1].any():
+            return heads or widths[row + 1] > widths[row]
+        if cells[row, 0].startswith("#") and (heads or cells[row + 1, 0].startswith("#")):
+            return widths[row] != usual or not heads  # A comment, unless # names a column.
+        # One word in one column of numbers could also be a row with a note in place of a value.
+        return (
+            heads and numeric.sum() > 1 and is_set_apart(row) and below[filled[row]][:usual].all()
         )
 
-
-def _heads(names: set[int], below: Sequence[Record]) -> bool:
-    numeric = _numeric_columns(below)
-    return bool(numeric) and numeric <= names
-
-
-def _filled_columns(record: Record) -> set[int]:
-    return {column for column, cell in enumerate(record.cells) if cell.strip()}
-
-
-def _named_columns(record: Record) -> set[int]:
-    return {
-        column
-        for column, cell in enumerate(record.cells)
-        if not is_missing(cell) and not read_number(cell)
-    }
-
-
-def _numeric_columns(records: Sequence[Record]) -> set[int]:
-    """Return the columns that hold more numbers than text."""
-    balance: Counter[int] = Counter()
-    for record in records:
-        for column, cell in enumerate(record.cells):
-            if not is_missing(cell):
-                balance[column] += 1 if read_number(cell) else -1
-    return set(+balance)
+    counts = Counter(widths)
+    usual = max(counts, key=lambda width: (width > 1, counts[width], width))
+    row = int(np.argmax(widths >= usual))
+    if row and numbers[row].any() and names[row - 1].sum() > 1:
+        row -= 1  # This is data, under a header whose last column has no name.
+    while row + 1 < len(cells) and is_title(row):
+        row += 1
+    line, numeric = lines[row], numeric_below(row)
+    if numbers[row, numeric].any() and not names[row, numeric].any():
+        raise TableError(
+            f"Line {line} looks like data, not column names: {quoted(cells[row])}. If these are "
+            f"the names, add header_line={line}. If the file has no names, add header_line=0."
+        )
+    numeric = numeric_below(row + 1)
+    has_second = numeric.any() and names[row + 1, filled[row] | numeric].all()
+    if has_second and (numeric.sum() > 1 or is_set_apart(row)):
+        second = lines[row + 1]
+        raise TableError(
+            f"Both line {line} ({quoted(cells[row])}) and line {second} ({quoted(cells[row + 1])}) "
+            f"look like column names. To use the first, add skip_lines=[{second}]. "
+            f"To use the second, add header_line={second}."
+        )
+    return int(line)

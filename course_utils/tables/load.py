@@ -2,14 +2,15 @@
 
 from collections.abc import Collection
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
+
+import numpy as np
 
 from course_utils.tables.columns import Column, infer_decimal
 from course_utils.tables.errors import TableError, quoted
-from course_utils.tables.footer import totals_notes, without_footnotes
-from course_utils.tables.numbers import DECIMAL_MARKS
-from course_utils.tables.sheet import Sheet, naming_the_file, read_sheet
+from course_utils.tables.sheet import naming_the_file, read_cells
+from course_utils.tables.summaries import Summaries
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,75 +20,76 @@ def load_table(
     path: str | PathLike[str],
     *,
     decimal: str | None = None,
-    sheet: str | None = None,
-    header_line: int | None = None,
-    skip_lines: int | Collection[int] = (),
+    dayfirst: bool | None = None,
+    keep_lines: int | Collection[int] = (),
     missing: str | float | Collection[str | float] = (),
-    delimiter: str | None = None,
-    encoding: str | None = None,
+    not_missing: str | Collection[str] = (),
+    **layout: Any,
 ) -> "pd.DataFrame":
     """Return your CSV or Excel (.xlsx) file as a DataFrame, and print what you should know.
 
     Start with just the path. If the file is unclear, the message names the argument to add.
 
     decimal: "." or ",". Says whether 1,234 is over a thousand (".") or just over one (",").
+    dayfirst: True if 01/02/2021 is in February, False if it is in January.
+    skip_lines, keep_lines: lines to leave out, or to keep though they look like totals: [2, 48].
+    missing, not_missing: values that mean "missing", such as [-999], or do not, such as ["NA"].
     sheet: the name of a sheet in a workbook.
     header_line: the line with the column names, counted from 1. Use 0 if there are no names.
-    skip_lines: lines to leave out, such as [2, 48].
-    missing: more values that mean "missing", such as ["unknown", -999].
     delimiter: the character between cells, such as ";".
     encoding: the file's encoding, such as "cp1250", if letters come out wrong.
     """
     import pandas as pd
 
-    if decimal not in (None, *DECIMAL_MARKS):
+    if decimal not in (None, ".", ","):
         raise TableError(f'decimal must be "." or ",", not {decimal!r}.')
-    table = read_sheet(
-        path,
-        sheet=sheet,
-        header_line=header_line,
-        skip_lines=skip_lines,
-        delimiter=delimiter,
-        encoding=encoding,
-    )
-    table = without_footnotes(table)
-    marks = set(map(str, [missing] if isinstance(missing, str | int | float) else missing))
     with naming_the_file(path):
-        if not table.rows:
-            raise TableError("There are column names, but no rows below them.")
-        columns, name_notes = _named_columns(table, marks)
-        is_comma_separated = table.delimiter == "," and table.encoding is not None
-        decimal = decimal or infer_decimal(columns, is_comma_separated)
-        frame = pd.DataFrame({column.name: column.values(decimal) for column in columns})
-    numbers = [frame[column.name].tolist() for column in columns if column.is_numeric]
-    notes = [*table.notes, *totals_notes(table, numbers), *name_notes]
-    notes += [note for column in columns for note in column.notes()]
-    if table.encoding == "cp1252" and encoding is None:
-        notes.append(
-            "Read the file as Western European Windows text. "
-            "If letters look wrong, save it as CSV UTF-8."
-        )
+        sheet, cells = read_cells(path, **layout)
+        lines, notes, marks = np.array(sheet.lines), sheet.notes, list(map(str, _listed(missing)))
+        used = [i for i, h in enumerate(sheet.header) if h.strip() or "".join(cells[:, i]).strip()]
+        names, cells = _distinct_names(sheet.header, used, notes), cells[:, used]
+
+        def examine(rows: Any) -> tuple[list[Column], str | None]:
+            if not len(lines[rows]):
+                raise TableError("There are column names, but no rows of data below them.")
+            columns = [Column(n, cells[rows, i], lines[rows], marks) for i, n in enumerate(names)]
+            is_comma_separated = sheet.delimiter == "," and sheet.encoding is not None
+            return columns, decimal or infer_decimal(columns, is_comma_separated)
+
+        columns, mark = examine(slice(None))
+        is_out = Summaries(cells, lines, columns, mark, _listed(keep_lines)).found
+        if is_out.any():
+            notes.append("Left out as totals, units or notes. To keep one, list it in keep_lines.")
+            notes += [f"  line {lines[i]}: {quoted(cells[i])}" for i in np.flatnonzero(is_out)]
+            columns, mark = examine(~is_out)
+        last = np.flatnonzero(~is_out)[-1]
+        if len(names) > 1 and columns[0].is_word[-1] and not "".join(cells[last, 1:]).strip():
+            notes.append(f"If {quoted(cells[last])} is a footnote, add skip_lines=[{lines[last]}].")
+        table = {}
+        for column in columns:
+            table[column.name], said = column.values(mark, dayfirst, _listed(not_missing))
+            notes += said
+    if sheet.encoding == "cp1252" and not layout.get("encoding"):
+        notes.append("Read it as Western Windows text. If letters look wrong, save as CSV UTF-8.")
     for note in notes:
         print(note)
-    return frame
+    return pd.DataFrame(table)
 
 
-def _named_columns(table: Sheet, missing: Collection[str]) -> tuple[list[Column], list[str]]:
-    """Return the columns that have a name or a value, each under a name of its own."""
-    headings = [normalize("NFC", " ".join(heading.split())) for heading in table.header]
-    taken = set(headings)
-    columns: dict[str, Column] = {}
-    notes = []
-    for index, cells in enumerate(zip(*table.rows, strict=True)):
+def _listed(given: Any) -> list[Any]:
+    return [given] if isinstance(given, str | int | float) else list(given)
+
+
+def _distinct_names(header: list[str], used: list[int], notes: list[str]) -> list[str]:
+    headings = [normalize("NFC", " ".join(heading.split())) for heading in header]
+    names: dict[str, None] = {}
+    for index in used:
         name = heading = headings[index]
-        if not heading and not "".join(cells).strip():
-            continue
-        if not heading or heading in columns:
+        if not heading or heading in names:
             name = f"{heading or 'column'}_{index + 1}"
-            while name in taken:
+            while name in headings:
                 name += "_"
-            taken.add(name)
             problem = f"repeats the name {quoted(heading)}" if heading else "has no name"
             notes.append(f"Column {index + 1} {problem}. It is now called {quoted(name)}.")
-        columns[name] = Column(name, cells, table.lines, missing)
-    return list(columns.values()), notes
+        names[name] = None
+    return list(names)

@@ -33,9 +33,7 @@ _DIGITS = {
     ".": re.compile(rf"(\d*|[1-9]\d?\d?([,' ])(\d\d\d\2)*\d\d\d|{_INDIAN_GROUPS})(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d?\d?([.' ])(\d\d\d\2)*\d\d\d)(,\d*)?"),
 }
-_TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
-_PLAIN_WHOLE = re.compile(r"-?[0-9]{1,18}")
-_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,18}[.,](?:[0-9]{1,2}|[0-9]{4,})")  # Never thousands.
+TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 
 
 class StoredNumber(str):
@@ -52,6 +50,9 @@ class Reading(NamedTuple):
     def is_ambiguous(self) -> bool:
         return len(set(self.values.values())) > 1
 
+    def __str__(self) -> str:
+        return " or ".join(f"{value:g}" for value in sorted(self.values.values(), key=abs))
+
 
 def is_missing(cell: str) -> bool:
     """Say whether a cell is one of the usual ways to write "no number here"."""
@@ -61,19 +62,12 @@ def is_missing(cell: str) -> bool:
 def read_number(cell: str) -> Reading | None:
     """Return the ways to read a cell as a number, or None if it is not one."""
     text = cell.strip()
-    if _PLAIN_WHOLE.fullmatch(text):
-        return Reading(dict.fromkeys(DECIMAL_MARKS, int(text)))
-    if isinstance(cell, StoredNumber):
+    if isinstance(cell, StoredNumber) or (text.isdecimal() and len(text) < 60):
         return Reading(dict.fromkeys(DECIMAL_MARKS, float(text)))
-    if _PLAIN_DECIMAL.fullmatch(text):
-        return Reading({"." if "." in text else ",": float(text.replace(",", "."))})
-    if len(text) > 60:
-        return None
     text = _DASH_FOR_NO_CENTS.sub("00", text.translate(_LOOKALIKES))
     if zero := _ACCOUNTING_ZERO.fullmatch(text):
         return Reading(dict.fromkeys(DECIMAL_MARKS, 0), zero[1] or zero[2])
-    amount = _AMOUNT.fullmatch(text)
-    if not amount:
+    if len(text) > 60 or not (amount := _AMOUNT.fullmatch(text)):
         return None
     units = _UNIT.findall(f"{amount['before']} {amount['after']}")
     before, after = (_UNIT.sub("", amount[side]).strip() for side in ("before", "after"))
@@ -87,19 +81,12 @@ def read_number(cell: str) -> Reading | None:
     values: dict[str, float] = {}
     for mark in DECIMAL_MARKS:
         if _DIGITS[mark].fullmatch(amount["digits"]):
-            plain = _SIGNS[before, after] + amount["digits"].translate(_TO_PLAIN[mark])
-            is_whole = not power and _PLAIN_WHOLE.fullmatch(plain)
-            value = int(plain) if is_whole else float(f"{plain}e{power}")
-            if math.isfinite(value):
+            plain = _SIGNS[before, after] + amount["digits"].translate(TO_PLAIN[mark])
+            if math.isfinite(value := float(f"{plain}e{power}")):
                 values[mark] = value
     if len(values) == 2 and unit in ("$", "US$", "£", "¥", "₹") and "," in text:
         del values[","]  # These currencies are written with a comma between thousands.
     return Reading(values, unit) if values else None
-
-
-def both_readings(cell: str, reading: Reading) -> str:
-    smaller, larger = sorted(reading.values.values(), key=abs)
-    return f"{quoted(cell)} could mean {smaller:g} or {larger:g}"
 
 
 def parse_number(cell: str, decimal: str | None = None) -> float:
@@ -115,7 +102,7 @@ def parse_number(cell: str, decimal: str | None = None) -> float:
         return float(reading.values[decimal])
     if reading.is_ambiguous:
         raise TableError(
-            f"{both_readings(cell, reading)}. Write it with no thousands separator, "
+            f"{quoted(cell)} could mean {reading}. Write it with no thousands separator, "
             "and with more or fewer than three decimals."
         )
     return float(next(iter(reading.values.values())))

@@ -5,11 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from course_utils.tables.delimited import decode, split_text
-from course_utils.tables.errors import TableError, name_lines, quoted_row
-from course_utils.tables.files import Record, check_size, read_bytes
-from course_utils.tables.header import find_header, used_width
+from course_utils.tables.errors import Array, TableError, name_lines, quoted
+from course_utils.tables.files import read_bytes
+from course_utils.tables.header import find_header
 from course_utils.tables.workbook import read_workbook
 
 
@@ -25,42 +28,67 @@ class Sheet:
     notes: list[str]  # What was skipped or filled in, as sentences for the user.
 
 
-def read_sheet(
+def read_sheet(path: str | PathLike[str], **layout: Any) -> Sheet:
+    """Read a text or .xlsx file as text, without its blank rows. See `load_table`."""
+    with naming_the_file(path):
+        sheet, cells = read_cells(path, **layout)
+    sheet.rows.extend(cells.tolist())
+    return sheet
+
+
+def read_cells(
     path: str | PathLike[str],
-    *,
     sheet: str | None = None,
     header_line: int | None = None,
     skip_lines: int | Collection[int] = (),
     delimiter: str | None = None,
     encoding: str | None = None,
-) -> Sheet:
-    """Read a CSV, tab-separated or .xlsx file as text. Blank rows are left out.
-
-    The arguments are those of `load_table`. Raises TableError, whose message starts with the
-    file's name.
-    """
-    with naming_the_file(path):
-        content = read_bytes(Path(path).expanduser())
-        if content.startswith(b"PK\x03\x04"):
-            records, notes = read_workbook(content, sheet)
-            delimiter, encoding = ",", None
-        else:
-            text, encoding = decode(content, encoding)
-            records, delimiter = split_text(text, delimiter)
-            notes = []
-        skipped = {skip_lines} if isinstance(skip_lines, int) else set(skip_lines)
-        records = [record for record in records if record.line not in skipped]
-        if not records:
-            raise TableError("There is nothing in it.")
-        widest = max(used_width(record.cells) for record in records)
-        check_size(len(records) * widest, widest)
-        header = _choose_header(records, header_line)
-        body = [record for record in records if record.line > header.line]
-        notes += _title_notes([record for record in records if record.line < header.line])
-        if encoding is not None and header.line:
-            notes += _check_row_lengths(header, body, delimiter)
-    names, *rows = _rectangle([record.cells for record in [header, *body]])
-    return Sheet(names, rows, [record.line for record in body], delimiter, encoding, notes)
+) -> tuple[Sheet, Array]:
+    """Return a Sheet without its rows, and the rows as an array."""
+    content, notes, text = read_bytes(Path(path).expanduser()), list[str](), ""
+    if content.startswith(b"PK\x03\x04"):
+        rows, notes = read_workbook(content, sheet)
+        cells, lines = np.array(rows, object), np.arange(len(rows)) + 1
+        lengths, delimiter, encoding = np.full(len(rows), len(rows[0])), ",", None
+    else:
+        text, encoding = decode(content, encoding)
+        cells, lines, lengths, delimiter = split_text(text, delimiter)
+    widths = np.zeros(len(cells), int)  # up to a row's last cell that is not blank
+    for end in range(cells.shape[1], 0, -1):
+        widths[widths == 0] = [end * bool(cell.strip()) for cell in cells[widths == 0, end - 1]]
+    skipped = [skip_lines] if isinstance(skip_lines, int) else list(skip_lines)
+    used = np.flatnonzero((widths > 0) & ~np.isin(lines, skipped))
+    if not len(used):
+        raise TableError("There is nothing in it.")
+    if header_line is None:
+        header_line = find_header(*(each[used[:100]] for each in (cells, lines, widths)))
+    elif header_line and header_line not in lines[used].tolist():
+        raise TableError(f"header_line={header_line!r} is not a line with text. Count from 1.")
+    titles, body = used[lines[used] < header_line], used[lines[used] > header_line]
+    if len(titles):
+        notes.append(
+            f"Skipped {name_lines(lines[titles])} above the column names, starting with "
+            f"{quoted(cells[titles[0]])}. If the names are on another line, give it as header_line."
+        )
+    top, end = used[len(titles)], widths[used[len(titles) :]].max()
+    header = cells[top, :end].tolist() if header_line else [""] * end
+    cells, lines, room = cells[body, :end], lines[body], lengths[top] if header_line else end
+    is_like_r = delimiter in " \t" or (text[:1] == '"' and text.count('\n"') >= len(body))
+    has_extra_cell = end == room + 1 and (lengths[body] == end).all()
+    if is_like_r and has_extra_cell and len({*cells[:, 0]}) == len(body):
+        header, room = ["", *header[:-1]], end  # R gives its row names no heading.
+    is_short = lengths[body] < widths[top]
+    # Between spaces an empty cell leaves no trace, so it could be any of them.
+    for row in np.flatnonzero((widths[body] > room) | is_short & (delimiter == " ")):
+        raise TableError(
+            f"Line {lines[row]} has {lengths[body[row]]} cells ({quoted(cells[row])}), but the "
+            f"header has {room}. Put quotation marks around a value that contains {delimiter!r}, "
+            f"or leave the line out with skip_lines=[{lines[row]}]."
+        )
+    if is_short.any():
+        notes.append(f"Too few cells on {name_lines(lines[is_short])}, so the last are empty.")
+    start = next(i for i in range(end) if header[i].strip() or any(map(str.strip, cells[:, i])))
+    return Sheet(header[start:], [], lines.tolist(), delimiter, encoding, notes), cells[:, start:]
 
 
 @contextmanager
@@ -71,47 +99,3 @@ def naming_the_file(path: str | PathLike[str]) -> Iterator[None]:
         yield
     except TableError as error:
         raise TableError(f"{Path(path).name or path}: {error}") from error.__cause__
-
-
-def _rectangle(rows: list[list[str]]) -> list[list[str]]:
-    """Give all rows one length, without the empty columns on either side of the table."""
-    end = max(map(used_width, rows))
-    rows = [(row + [""] * end)[:end] for row in rows]
-    start = next(column for column in range(end) if any(row[column].strip() for row in rows))
-    return [row[start:] for row in rows] if start else rows
-
-
-def _choose_header(records: list[Record], header_line: int | None) -> Record:
-    if header_line is None:
-        return find_header(records)
-    for record in [Record(0, []), *records]:
-        if record.line == header_line:
-            return record
-    raise TableError(f"header_line={header_line!r} is not a line with text on it. Count from 1.")
-
-
-def _title_notes(titles: list[Record]) -> list[str]:
-    if not titles:
-        return []
-    lines = name_lines([title.line for title in titles])
-    return [
-        f"Skipped {lines} above the column names, starting with {quoted_row(titles[0].cells)}. "
-        "If the names are on another line, give its number as header_line."
-    ]
-
-
-def _check_row_lengths(header: Record, body: list[Record], delimiter: str) -> list[str]:
-    """Refuse a long row, whose values may have moved a column. Return a note on short rows."""
-    for line, cells in body:
-        if used_width(cells) > len(header.cells):
-            raise TableError(
-                f"Line {line} has {used_width(cells)} cells ({quoted_row(cells)}), but the header "
-                f"on line {header.line} has {len(header.cells)}. Put quotation marks around a "
-                f"value that contains {delimiter!r}, or leave the line out with "
-                f"skip_lines=[{line}]."
-            )
-    width = used_width(header.cells)
-    short = [record.line for record in body if len(record.cells) < width]
-    if not short:
-        return []
-    return [f"Too few cells on {name_lines(short)}. The last columns were left empty there."]

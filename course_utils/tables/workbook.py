@@ -1,6 +1,5 @@
-"""Rows from an Excel .xlsx workbook."""
+"""Cells from an .xlsx workbook. pd.read_excel would lose ids' zeros and unsaved formulas."""
 
-import datetime
 import io
 import re
 import warnings
@@ -8,116 +7,84 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+from course_utils.tables import files
 from course_utils.tables.errors import TableError, quoted
-from course_utils.tables.files import (
-    MAX_UNPACKED_BYTES,
-    MEGABYTE,
-    SAVE_AGAIN,
-    SAVE_LESS,
-    Record,
-    check_size,
-)
+from course_utils.tables.files import MEGABYTE, SAVE_AGAIN, check_limit
 from course_utils.tables.numbers import StoredNumber
 
+_ZERO_PADDED = re.compile(r"(?:\[\$-\w+\])?(00+)")  # The format of an id, after any locale.
 
-def read_workbook(content: bytes, sheet: str | None) -> tuple[list[Record], list[str]]:
-    """Return the rows that are not blank, and notes. A formula gives its saved result."""
+
+def read_workbook(content: bytes, sheet: str | None) -> tuple[list[list[str]], list[str]]:
+    """Return rows of one length, and notes. A formula gives its saved result."""
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            # zipfile never unpacks more of a member than the size it declares.
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                limit = MAX_UNPACKED_BYTES // MEGABYTE
-                raise TableError(f"The workbook unpacks to more than {limit} MB. {SAVE_LESS}")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # openpyxl warns of styles that it would not save.
-            return _read_records(content, sheet)
+        # zipfile never unpacks more of a member than the size it declares.
+        size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
+        check_limit(size / MEGABYTE, files.MAX_UNPACKED_BYTES // MEGABYTE, "MB when unpacked")
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles it cannot save.
+            return _read_rows(content, sheet)
     except TableError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file.
         raise TableError(f"The file is damaged, or is not a workbook. {SAVE_AGAIN}") from error
 
 
-def _read_records(content: bytes, sheet: str | None) -> tuple[list[Record], list[str]]:
+def _read_rows(content: bytes, sheet: str | None) -> tuple[list[list[str]], list[str]]:
     from openpyxl import load_workbook
-    from openpyxl.cell.read_only import EMPTY_CELL
 
-    book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-    worksheet = _choose_worksheet(book.worksheets, sheet)
-    records, valueless = [], set()
-    for line, row in enumerate(_rows(worksheet), start=1):
-        cells = [_as_text(cell) for cell in row]
-        if "".join(cells).strip():
-            records.append(Record(line, cells))
-        valueless |= {
-            cell.coordinate
-            for cell in row
-            if cell.value is None and cell is not EMPTY_CELL and cell.data_type != "str"
-        }
-    if valueless:
-        formulas = load_workbook(io.BytesIO(content), read_only=True, keep_links=False)
-        _refuse_uncalculated(formulas[worksheet.title], valueless)
-    if sheet is None and len(book.worksheets) > 1:
-        title = quoted(worksheet.title)
-        return records, [f"Read the sheet {title}. To read another, give its name as sheet."]
-    return records, []
+    results = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
+    worksheet = _choose_worksheet(results, sheet)
+    rows = [[_as_text(cell) for cell in row] for row in _rows(worksheet)]
+    if any(None in row for row in rows):
+        formulas = load_workbook(io.BytesIO(content), read_only=True)[worksheet.title]
+        for texts, row in zip(rows, _rows(formulas), strict=True):
+            for text, cell in zip(texts, row, strict=True):
+                if text is None and cell.data_type == "f":
+                    problem = f"Cell {cell.coordinate} has a formula whose result was not saved."
+                    raise TableError(f"{problem} {SAVE_AGAIN}")
+    width = max((i + 1 for row in rows for i, text in enumerate(row) if text), default=1)
+    check_limit(len(rows) * width, files.MAX_CELLS, "cells")
+    note = f"Read the sheet {quoted(worksheet.title)}. To read another, give its name as sheet."
+    cells = [[text or "" for text in row[:width]] + [""] * (width - len(row)) for row in rows]
+    return cells or [[""]], [note] if sheet is None and len(results) > 1 else []
 
 
 def _choose_worksheet(worksheets: list[Any], sheet: str | None) -> Any:
     if sheet is None:
-        widths = {each: _width(each) for each in worksheets if each.sheet_state == "visible"}
-        widest = max(widths.values(), default=0)
-        choices = [each for each, width in widths.items() if width and width == widest]
-        if len(choices) < 2:
-            return (choices or worksheets)[0]
-        problem = "The workbook has several sheets"
+        visible = [each for each in worksheets if each.sheet_state == "visible"]
+        choices = [each for each in visible if _has_columns(each, 2)]
+        choices = choices or [each for each in visible if _has_columns(each, 1)] or worksheets[:1]
     else:
-        choices = worksheets
-        for worksheet in choices:
-            if worksheet.title.strip().casefold() == str(sheet).strip().casefold():
-                return worksheet
-        problem = f"There is no sheet {sheet!r}. The workbook has"
-    titles = [quoted(worksheet.title) for worksheet in choices]
+        name = str(sheet).strip().casefold()
+        choices = [each for each in worksheets if each.title.strip().casefold() == name][:1]
+    if len(choices) == 1:
+        return choices[0]
+    problem = "There are several sheets" if choices else f"There is no sheet {sheet!r}, only"
+    titles = [quoted(each.title) for each in choices or worksheets]
     raise TableError(f"{problem}: {', '.join(titles)}. Choose one, such as sheet={titles[0]}.")
 
 
-def _width(worksheet: Any) -> int:
-    """Return 0 for an empty sheet, 1 for one column (such as notes), and 2 for more."""
-    width = 0
-    for row in _rows(worksheet):
-        width = max(width, sum(cell.value is not None for cell in row))
-        if width > 1:
-            return 2
-    return width
+def _has_columns(worksheet: Any, count: int) -> bool:
+    return any(sum(cell.value is not None for cell in row) >= count for row in _rows(worksheet))
 
 
 def _rows(worksheet: Any) -> Iterator[tuple[Any, ...]]:
     worksheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
     cell_count = 0
     for row in worksheet.iter_rows():
-        cell_count += len(row) or 1
-        check_size(cell_count)
+        check_limit(cell_count := cell_count + (len(row) or 1), files.MAX_CELLS, "cells")
         yield row
 
 
-def _refuse_uncalculated(worksheet: Any, valueless: set[str]) -> None:
-    for row in _rows(worksheet):
-        for cell in row:
-            if cell.data_type == "f" and cell.coordinate in valueless:
-                raise TableError(
-                    f"Cell {cell.coordinate} has a formula whose result was not saved. {SAVE_AGAIN}"
-                )
-
-
-def _as_text(cell: Any) -> str:
+def _as_text(cell: Any) -> str | None:
+    """Return None for a cell that was saved with no value, which may be a formula."""
     value = cell.value
     if value is None:
-        return ""
+        return None if hasattr(cell, "coordinate") and cell.data_type != "str" else ""
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int) and re.fullmatch("00+", cell.number_format):
-        return StoredNumber(str(value).zfill(len(cell.number_format)))  # An id shown as 00123.
-    if isinstance(value, int | float):
+    if isinstance(value, int) and (padded := _ZERO_PADDED.fullmatch(cell.number_format)):
+        return str(value).zfill(len(padded[1]))
+    if isinstance(value, float):
         return StoredNumber(str(value).removesuffix(".0"))
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value)
+    return str(value).removesuffix(" 00:00:00") if cell.data_type == "d" else str(value)

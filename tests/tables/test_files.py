@@ -71,7 +71,7 @@ def test_a_small_workbook_that_unpacks_past_the_limit_is_refused(saved):
     ):
         for _ in range(files.MAX_UNPACKED_BYTES // files.MEGABYTE):
             member.write(bytes(files.MEGABYTE))
-    with pytest.raises(TableError, match="unpacks to more than 100 MB"):
+    with pytest.raises(TableError, match="more than 100 MB when unpacked"):
         read_sheet(path)
 
 

@@ -57,10 +57,9 @@ def test_a_clear_file_loads_without_a_word(saved, capsys, text, expected):
         ("Sales, 2024\nBy me, Ada\nx;y\n1,5;2\n", [2], "Skipped lines 1, 2 above"),
         ("Exported,today\n\nx,y\n1,2\n", [2], "Skipped line 1 above"),
         ("Size,,Cost\nw,x,y\n0,1,2\n", [2], "Skipped line 1 above"),
-        ("x,y\n1,2\n\nSource: me\n", [2], "Skipped line 4 below the table"),
+        ("x,y\n1,2\n\nSource: me\n", [2], 'line 4: "Source: me"'),
         ("x,y\na,2\nb,\n", [2, None], "footnote, add skip_lines=[3]"),
-        ("x,y\na,2\nTotal:,2\n", [2, 2], "total on line 3"),
-        ("x,y\n1,5\n3,6\n7,7\n,18\n", [5, 6, 7, 18], "total on line 5"),
+        ("x,y\n1,5\n3,6\n7,7\n,18\n", [5, 6, 7], 'line 5: "18"'),
         ("x,y\n1\n2,3\n4,5\n", [None, 3, 5], "Too few cells on line 2"),
         ("x,y\n1,n/a\n2,-\n3,4\n", [None, None, 4], '"n/a" and "-" as missing, on lines 2, 3'),
         ("x,y\n1,12.5%\n", [0.125], "divided by 100"),
@@ -92,6 +91,8 @@ def test_what_was_done_or_looks_odd_is_said(saved, capsys, text, y, note):
         ("town,2020\nUlm,4\n", "header_line=1", {"header_line": 1}, [4]),
         ("x,y\nm,kg\n1,2\n", r"skip_lines=\[2\]", {"skip_lines": [2]}, [2]),
         ("Sales, May\n\ntown,y\nUlm,2\n", "header_line=3", {"header_line": 3}, [2]),
+        ("x y\n1 200\n2 350\n", 'delimiter=" "', {"delimiter": " "}, [200, 350]),
+        ("x y z\n1 2 3\n4   6\n7 8 9\n", "Line 3 has 2 cells", {"skip_lines": 3}, [3, 9]),
         ("x,y\n1,2\n3,1,200\n5,6\n", "Line 3 has 3 cells", {"skip_lines": 3}, [2, 6]),
     ],
 )
@@ -100,6 +101,56 @@ def test_an_unclear_file_names_what_settles_it(saved, text, message, arguments, 
     with pytest.raises(TableError, match=message):
         load_table(path)
     assert load_table(path, **arguments).iloc[:, -1].tolist() == last_column
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"x" "y"\n1.5 2.5\n3 NA\n',
+        '"x" "y"\r\n"1" 1.5 2.5\r\n"2" 3 NA\r\n',
+        "x y\n1 1.5 2.5\n2 3 NA\n",
+        '"x" "y"\n"Fiat 128" 1,5 2,5\n"a \\"b\\"" 3 NA\n',
+        '"x" "y"\n1,5 2,5\n3 NA\n',
+        '"x"\t"y"\n"1"\t1.5\t2.5\n"2"\t3\tNA\n',
+        '"x","y"\n"1",1.5,2.5\n"2",3,NA\n',
+        "    x     y \n  1.5   2.5 \n    3    NA\n",
+        "Two simulated rows\n\nx y\n1.5 2.5\n3 NA\n",
+        "# Two simulated rows\n# made today\nx y\n1.5 2.5\n3 NA\n",
+    ],
+)
+def test_a_table_as_r_or_a_textbook_writes_it(saved, text):
+    assert contents(load_table(saved(text))[["x", "y"]]) == {"x": [1.5, 3], "y": [2.5, None]}
+
+
+def test_spaces_inside_the_cells_of_one_column_do_not_split_it(saved):
+    assert contents(load_table(saved("Full name\nAda King\n"))) == {"Full name": ["Ada King"]}
+    assert contents(load_table(saved("My rent\n1 200\n950\n"))) == {"My rent": [1200, 950]}
+
+
+@pytest.mark.parametrize("mark", "/.-")
+def test_ambiguous_dates_name_the_argument_that_settles_them(saved, capsys, mark):
+    path = saved("day,y\n01/01/2021,1\n,2\n01/03/21,4\n".replace("/", mark))
+    assert load_table(path)["day"][0] == f"01{mark}01{mark}2021"
+    assert "ambiguous dates" in (said := capsys.readouterr().out) and "dayfirst=True" in said
+    assert contents(load_table(path, dayfirst=True))["day"] == ["2021-01-01", None, "2021-03-01"]
+    assert contents(load_table(path, dayfirst=False))["day"] == ["2021-01-01", None, "2021-01-03"]
+
+
+def test_dates_are_never_read_in_two_orders(saved, capsys):
+    path = saved("day,y\n1/2/2021 3:00 PM,1\n1/13/2021 9:30 AM,2\n")
+    load_table(path)
+    assert "add dayfirst=False" in capsys.readouterr().out
+    assert load_table(path, dayfirst=False)["day"][0] == "2021-01-02 15:00:00"
+    with pytest.raises(TableError, match='"1/13/2021 9:30 AM" is no date'):
+        load_table(path, dayfirst=True)
+
+
+def test_a_region_spelled_na_can_be_kept(saved, capsys):
+    path = saved("region,y\nEU,NA\nNA,2\nEU,3\n")
+    assert contents(load_table(path))["region"] == ["EU", None, "EU"]
+    assert "not_missing=['NA']" in capsys.readouterr().out
+    kept = load_table(path, not_missing=["NA"])
+    assert contents(kept) == {"region": ["EU", "NA", "EU"], "y": [None, 2, 3]}
 
 
 def test_own_missing_marks_and_delimiter(saved):
