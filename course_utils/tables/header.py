@@ -22,7 +22,7 @@ def find_header(cells: Array, lines: Array, widths: Array) -> int:
 
     def is_title(row: int) -> bool:
         numeric, below = numeric_below(row + 1), names[row + 1]
-        heads = numeric.any() and below[numeric].all()
+        heads = bool(numeric.any() and below[numeric].all())
         if below.sum() > filled[row].sum() and not numbers[row + 1].any():
             return heads or widths[row + 1] > widths[row]
         if cells[row, 0].startswith("#") and (heads or cells[row + 1, 0].startswith("#")):

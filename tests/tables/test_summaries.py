@@ -30,7 +30,7 @@ EXTRA_ROWS = {
     "in the right column": [*CARS, ["Total sales", "", "", 56740], ["Average price", "", "", 9457]],
     "out of date": [*CARS, [], ["Total", "", 1234, 777]],
     "other footers": [*CARS, [], ["Cars sold", "", "", 6], ["Source: my own records"]],
-    "statistics": [*CARS, ["Mean", "", *MEAN], ["Median", "", 42500, 9045], ["Max", "", 91000, 14900]],
+    "several": [*CARS, ["Mean", "", *MEAN], ["Median", "", 42500, 9045], ["Max", "", 91000, 14900]],
     "subtotals": [
         *[*DIESEL, ["Diesel Total", "", *DIESEL_TOTAL]],
         *[*PETROL, ["Petrol Total", "", *PETROL_TOTAL], ["Grand Total", "", *TOTAL]],
