@@ -29,6 +29,7 @@ dependencies:
   - pytest-xdist>=3.6
   - pyyaml>=6.0
   - ruff>=0.12
+  - uv>=0.9
   - pip
   - pip:
       - axe-playwright-python>=0.1.8

@@ -110,7 +110,8 @@ def lock(descriptor: int) -> None:
 def one_at_a_time() -> Iterator[tuple[int, ...]]:
     """Yield the lock for installers to inherit, since one can outlive a killed run.py."""
     BOOTSTRAP.mkdir(exist_ok=True)
-    with (BOOTSTRAP / "setup.lock").open("a") as file:
+    mode = "a" if os.access(BOOTSTRAP, os.W_OK) else "r"  # a class may share one installed copy
+    with (BOOTSTRAP / "setup.lock").open(mode) as file:
         has_said = False
         while True:
             with contextlib.suppress(BlockingIOError, PermissionError):
@@ -139,10 +140,9 @@ def uv_installation() -> list[list[str]]:
 def set_up(packages: list[str]) -> None:
     """Go by what is on the disk, so that it does not matter how the last start ended."""
     sync = uv("sync", "--frozen", "--inexact", *packages)  # inexact: keep what the learner added
-    is_listed = has_python() and succeeds([*sync, "--check", "--offline"])
-    if is_listed and not half_installed(VENV):
-        return
     with one_at_a_time() as inherited:
+        if has_python() and succeeds([*sync, "--check", "--offline"]) and not half_installed(VENV):
+            return
         if not has_uv():
             print("Setting up the course. This happens once, with the network.", file=sys.stderr)
             for path in list(BOOTSTRAP.iterdir()):
