@@ -17,10 +17,11 @@ from course_tools.cli import main
 from course_tools.grading.running.confinement import why_unavailable
 from course_tools.homework.folder import load_homework
 from course_tools.homework.handout import filled_in, handout_cells, model_answers
+from tests.support.required import needs
 
 ROOT = Path(__file__).parents[2]
 FULL = "18"  # every automatic point of a bundled homework
-needs_confinement = pytest.mark.skipif(bool(why_unavailable()), reason=f"{why_unavailable()}")
+needs_confinement = needs(why_unavailable())
 homework = functools.cache(load_homework)
 
 
