@@ -16,10 +16,14 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def read(path: Path) -> NotebookNode:
+    return parse(path.read_bytes(), str(path))
+
+
+def parse(content: bytes, name: str) -> NotebookNode:
     try:
-        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} is not a readable notebook: {error}") from error
+        return nbformat.reads(content.decode("utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        raise CourseError(f"{name} is not a readable notebook: {error}") from error
 
 
 def write(notebook: NotebookNode, path: Path) -> None:
@@ -40,10 +44,14 @@ def edition(notebook: NotebookNode) -> str | None:
     return notebook.metadata.get("course", {}).get("edition")
 
 
+def cell_id(number: int) -> str:
+    return f"cell-{number:03}"
+
+
 def stamped(cells: list[NotebookNode]) -> NotebookNode:
     """Make a notebook whose every byte follows from its cells."""
     for number, cell in enumerate(cells):
-        cell.id = f"cell-{number:03}"
+        cell.id = cell_id(number)
     notebook = nbformat.v4.new_notebook(cells=cells)
     notebook.metadata = {
         "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},

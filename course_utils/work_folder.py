@@ -3,11 +3,14 @@
 import os
 from pathlib import Path
 
-FIRST_LESSON = "00_start_here.ipynb"
+MANIFEST = ".course-files.json"  # `course start` lists here the data files that it gave
+FIRST_LESSON = "00_start_here.ipynb"  # marks a folder that `course start` did not make
 
 
 def work_folder() -> Path:
-    """The nearest folder, from here upwards, that holds the first lesson."""
+    """The nearest marked folder, from here upwards. With none, this one."""
     here = Path.cwd()
-    found = (folder for folder in (here, *here.parents) if os.path.exists(folder / FIRST_LESSON))
-    return next(found, here)
+    for folder in (here, *here.parents):
+        if any(os.path.exists(folder / mark) for mark in (MANIFEST, FIRST_LESSON)):
+            return folder
+    return here

@@ -17,6 +17,7 @@ from course_tools.build.lesson import build_lesson
 from course_tools.build.problems import problems, repeats
 from course_tools.homework.folder import bundled_names, load_folder
 from course_tools.homework.handout import build_homework
+from course_tools.start.origins import record
 from course_utils.catalog import Lesson, lessons
 from course_utils.data import SOURCE
 
@@ -78,6 +79,9 @@ def _built_from(folder: Path) -> dict[Path, NotebookNode]:
     except CellExecutionError as error:
         raise CourseError(f"{folder} does not run:\n{error}") from None
     target, name = NOTEBOOKS / "homework" if is_homework else NOTEBOOKS, f"{folder.name}.ipynb"
+    learner.metadata.course.update(
+        record(learner, (target / name).relative_to(NOTEBOOKS).as_posix())
+    )
     return {target / name: learner, target / "solutions" / name: solved}
 
 

@@ -6,6 +6,7 @@ import textwrap
 from course_tools.build import outline, timing
 from course_tools.build.references import expand, link
 from course_tools.sections import FORMERLY
+from course_tools.start.origins import STAMP
 from course_utils.catalog import Lesson, lessons
 from course_utils.editions import stamp_of
 
@@ -36,7 +37,7 @@ def with_stamp(first_cell: str, lesson: Lesson) -> str:
 
 
 def without_stamp(source: str) -> str:
-    return source.partition(STAMP_NOTE)[0].rstrip()
+    return STAMP.sub("", source)
 
 
 def _closing(lesson: Lesson) -> list[str]:

@@ -1,16 +1,17 @@
-"""`course start`: set up a work folder and open JupyterLab in it."""
+"""`course start`: make or update a work folder, and open JupyterLab in it."""
 
 import argparse
 import contextlib
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from course_tools import CourseError, notebook_files
-from course_utils.data import COURSE_ROOT
-from course_utils.work_folder import FIRST_LESSON
+from course_tools import CourseError
+from course_tools.start.update import update
+from course_utils.catalog import lessons
+from course_utils.data import COURSE_ROOT, SOURCE
+from course_utils.work_folder import FIRST_LESSON, MANIFEST, work_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,44 +20,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    here = Path.cwd()
-    # Started from inside a work folder, carry on there and do not nest a second one in it.
-    default = here if (here / FIRST_LESSON).exists() and (here / "data").is_dir() else "my-work"
-    folder = Path(arguments.folder or default).expanduser().resolve()
-    for note in fill_work_folder(folder):
+    folder = (arguments.folder or _default_folder()).expanduser().resolve()
+    if folder in (COURSE_ROOT, SOURCE.parent):
+        raise CourseError(
+            f"{folder} holds the course itself. Name another folder, such as my-work."
+        )
+    for note in update(folder):
         print(note)
     print(f"Your work folder is {folder}", flush=True)
     if not arguments.no_launch:
         launch(folder)
 
 
-def fill_work_folder(folder: Path) -> list[str]:
-    """Copy in whatever is missing. Return a note on each notebook that has a newer version."""
-    notebooks = COURSE_ROOT / "notebooks"
-    lessons = [*notebooks.glob("*.ipynb"), *notebooks.glob("homework/*.ipynb")]
-    data = [*COURSE_ROOT.glob("data/*.csv"), COURSE_ROOT / "data" / "README.md"]
-    copies = {folder / path.relative_to(notebooks): path for path in lessons}
-    copies |= {folder / "data" / path.name: path for path in data}
-    notes = []
-    for copy, original in sorted(copies.items()):
-        if not os.path.lexists(copy):
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(original, copy)
-        elif copy.suffix == ".ipynb" and (reason := _reason_to_renew(copy, original)):
-            notes.append(
-                f"{copy.relative_to(folder)}: {reason}. Yours is kept. "
-                "For a fresh copy, rename yours and start the course again."
-            )
-    return notes
-
-
-def _reason_to_renew(copy: Path, original: Path) -> str | None:
-    try:
-        theirs = notebook_files.edition(notebook_files.read(copy))
-    except (CourseError, OSError):
-        return "this file cannot be read as a notebook"
-    is_current = theirs == notebook_files.edition(notebook_files.read(original))
-    return None if is_current else "a newer version exists"
+def _default_folder() -> Path:
+    """Started anywhere inside a work folder, carry on there and do not nest a second one."""
+    found = work_folder()
+    is_one = (
+        (found / MANIFEST).exists() or (found / FIRST_LESSON).exists() and (found / "data").is_dir()
+    )
+    return found if is_one else Path("my-work")
 
 
 def launch(folder: Path) -> None:
@@ -64,7 +46,7 @@ def launch(folder: Path) -> None:
     command = [
         *(sys.executable, "-P", "-m", "jupyterlab"),  # -P: a learner's random.py is not ours
         f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+        f"--LabApp.default_url=/lab/tree/{lessons()[0].notebook}.ipynb",
         # Turns off the news pop-up, which covers the first lesson and calls out to the internet.
         f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
     ]

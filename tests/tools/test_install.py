@@ -1,5 +1,4 @@
 import os
-import re
 import subprocess
 import sys
 import tomllib
@@ -7,48 +6,10 @@ import zipfile
 
 import yaml
 
-from course_tools.cli import main
 from course_utils.data import COURSE_ROOT
 from tests.support.course import LESSONS
 
 PROJECT = tomllib.loads((COURSE_ROOT / "pyproject.toml").read_text())
-
-
-def test_start_copies_lessons_and_data_but_no_solutions(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert main(["start", "--no-launch"]) == 0
-    work = tmp_path / "my-work"
-    assert {path.stem for path in work.glob("*.ipynb")} == {x.notebook for x in LESSONS.values()}
-    assert (work / "homework" / "hw1.ipynb").exists()
-    assert (work / "data" / "king_county.csv").exists()
-    assert not list(work.rglob("solutions"))
-    monkeypatch.chdir(work)
-    assert main(["start", "--no-launch"]) == 0
-    assert not (work / "my-work").exists()
-
-
-def test_start_keeps_edits_and_mentions_only_real_updates(tmp_path, capsys):
-    command = ["start", str(tmp_path), "--no-launch"]
-    main(command)
-    edited, outdated, damaged, deleted = sorted(tmp_path.glob("*.ipynb"))[:4]
-    edited.write_text(edited.read_text().replace("area = ...", "area = 180"))
-    outdated.write_text(re.sub(r'"edition": "\w+"', '"edition": "old"', outdated.read_text()))
-    damaged.write_text("[")
-    deleted.unlink()
-    before = [path.read_bytes() for path in (edited, outdated, damaged)]
-    assert main(command) == 0
-    assert [path.read_bytes() for path in (edited, outdated, damaged)] == before
-    assert deleted.exists()
-    notes = capsys.readouterr().out
-    assert edited.name not in notes
-    assert f"{outdated.name}: a newer version exists" in notes
-    assert f"{damaged.name}: this file cannot be read" in notes
-
-
-def test_start_on_a_file_is_a_plain_error(tmp_path, capsys):
-    (tmp_path / "taken").touch()
-    assert main(["start", str(tmp_path / "taken"), "--no-launch"]) == 1
-    assert "taken" in capsys.readouterr().err
 
 
 def test_the_wheel_carries_the_whole_course(tmp_path):

@@ -1,0 +1,232 @@
+"""`course start` on new work folders, and on those that format 1 made."""
+
+import errno
+import os
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from course_tools import notebook_files
+from course_tools.build.source import exercise_name
+from course_tools.cli import main
+from course_tools.start import keeping, update
+from course_utils import progress_log
+from course_utils.data import COURSE_ROOT
+from tests.support.course import EXERCISES, LESSONS, NOTEBOOKS
+
+TRUST, PLANE = "08_how_far_to_trust_it.ipynb", "06_many_features.ipynb"
+
+
+@pytest.fixture
+def work(tmp_path):
+    folder = tmp_path / "work"
+    zipfile.ZipFile(Path(__file__).with_name("format1_notebooks.zip")).extractall(folder)
+    (folder / "data").mkdir()
+    return folder
+
+
+def start(folder):
+    return main(["start", str(folder), "--no-launch"])
+
+
+def file_of(name):
+    return f"{LESSONS[name].notebook}.ipynb"
+
+
+def sources(path):
+    return [cell.source for cell in notebook_files.read(path).cells]
+
+
+def everything(folder):
+    return {path: sources(folder / path) for path in update._names(folder)}
+
+
+def edit(path, containing, change=None, add=()):
+    notebook = notebook_files.read(path)
+    index = next(i for i, cell in enumerate(notebook.cells) if containing in cell.source)
+    if change:
+        notebook.cells[index].source = change(notebook.cells[index].source)
+    notebook.cells[index + 1 : index + 1] = add
+    nbformat.write(notebook, path)
+
+
+def answer(path, name, text="mine"):
+    edit(path, f'check("{name}"', lambda stub: stub.replace("...", text))
+
+
+def answer_everything(work):
+    names = []
+    for path in sorted(work.glob("*.ipynb")):
+        for name in filter(None, map(exercise_name, notebook_files.read(path).cells)):
+            edit(path, f'check("{name}"', lambda stub, name=name: f"# my {name}!\n{stub}")
+            edit(path, f'check("{name}"', add=[new_code_cell(f"# note on {name}!")])
+            names.append(name)
+    return names
+
+
+def test_a_new_folder_gets_lessons_and_data_but_no_solutions(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["start", "--no-launch"]) == 0
+    work = tmp_path / "my-work"
+    assert {path.stem for path in work.glob("*.ipynb")} == {x.notebook for x in LESSONS.values()}
+    assert (work / "homework" / "hw1.ipynb").exists()
+    assert (work / "data" / "king_county.csv").exists()
+    assert not list(work.rglob("solutions")) and not (work / keeping.EARLIER).exists()
+
+
+@pytest.mark.parametrize("inside", [".", "homework", "data"])
+def test_starting_inside_a_work_folder_nests_nothing(work, monkeypatch, inside):
+    monkeypatch.chdir(work / inside)
+    assert main(["start", "--no-launch"]) == 0
+    assert not list(work.rglob("my-work"))
+    assert (work / file_of("project")).exists()
+
+
+def test_a_file_or_the_course_itself_is_refused_as_a_work_folder(tmp_path, capsys):
+    (tmp_path / "taken").touch()
+    assert start(tmp_path / "taken") == start(NOTEBOOKS) == 1
+    assert "taken" in capsys.readouterr().err
+
+
+def test_untouched_notebooks_are_refreshed(work):
+    assert start(work) == 0
+    assert everything(work) == everything(NOTEBOOKS)
+    assert not (work / keeping.EARLIER).exists()
+
+
+def test_every_answer_is_carried_or_listed_and_the_old_files_are_kept(work, capsys):
+    names = answer_everything(work)
+    before = {path.name: path.read_bytes() for path in work.glob("*.ipynb")}
+    assert start(work) == 0
+    said, now = capsys.readouterr().out, everything(work)
+    assert set(now) == set(everything(NOTEBOOKS))
+    present = {exercise.name for exercise in EXERCISES}
+    assert len(present & set(names)) > 30
+    for name in names:
+        (cells,) = [cells for cells in now.values() if any(f"# my {name}!" in c for c in cells)]
+        index = next(i for i, cell in enumerate(cells) if f"# my {name}!" in cell)
+        if name in present:
+            assert cells[index].startswith(f"# my {name}!")
+            assert cells[index + 1] == f"# note on {name}!"
+            assert cells[index + 2].startswith("# Stuck") and f'"{name}"' in cells[index + 2]
+        else:
+            assert f"No place for your answer to {name}." in said
+            assert sum(f"# note on {name}!" in c for cs in now.values() for c in cs) == 1
+    (kept,) = (work / keeping.EARLIER).iterdir()
+    assert {path.name: path.read_bytes() for path in kept.glob("*.ipynb")} == before
+    for name in now:
+        nbformat.validate(notebook_files.read(work / name))
+    assert start(work) == 0
+    assert everything(work) == now and "new version" not in capsys.readouterr().out
+
+
+def test_a_split_lesson_sends_each_note_to_its_own_half(work):
+    notes = [new_markdown_cell("first"), new_code_cell("second = 2")]
+    edit(work / TRUST, "## Cross-validation", add=notes)
+    answer(work / TRUST, "standard_error")
+    start(work)
+    cells = sources(work / file_of("testing_on_new_data"))
+    assert cells[cells.index("first") + 1] == "second = 2"
+    assert any("return mine" in cell for cell in sources(work / file_of("how_far_to_trust_it")))
+    assert not (work / TRUST).exists()
+
+
+def test_homework_keeps_its_id_and_answers(work):
+    path = work / "homework" / "hw1.ipynb"
+    edit(path, "student_id =", lambda _: 'student_id = "s42"')
+    answer(path, "in_hours", '"C"')
+    start(work)
+    cells = sources(path)
+    assert 'student_id = "s42"' in cells
+    assert any(cell.startswith('in_hours = "C"') for cell in cells)
+    assert len(cells) == len(sources(NOTEBOOKS / "homework" / "hw1.ipynb"))
+
+
+def test_copies_private_handouts_and_progress_are_left_alone(work):
+    answer(work / PLANE, "fit_plane")
+    (work / "06 copy.ipynb").write_bytes((work / PLANE).read_bytes())
+    private = notebook_files.stamped([new_code_cell("private = 1")])
+    nbformat.write(private, work / "homework" / "hw2.ipynb")
+    (work / progress_log.FILE_NAME).write_text('\n{"name": "mse", "status": "correct"}')
+    (work / "data" / "penguins.csv").write_text("my own\n")
+    names = ["06 copy.ipynb", "homework/hw2.ipynb", progress_log.FILE_NAME, "data/penguins.csv"]
+    before = [(work / name).read_bytes() for name in names]
+    assert start(work) == 0
+    assert [(work / name).read_bytes() for name in names] == before
+
+
+@pytest.mark.parametrize("change", ["no ids", "an instructor's own build"])
+def test_answers_are_found_without_the_usual_marks(work, change):
+    answer(work / PLANE, "fit_plane")
+    notebook = notebook_files.read(work / PLANE)
+    if change == "no ids":
+        for cell in notebook.cells:
+            cell.id = new_code_cell().id
+    else:
+        notebook.metadata.course.edition = "0123456789abcdef"
+    nbformat.write(notebook, work / PLANE)
+    start(work)
+    cells = sources(work / file_of("many_features"))
+    assert sum("mine" in cell and 'check("fit_plane"' in cell for cell in cells) == 1
+    assert not any("Holding the others fixed" in cell and cell.startswith("`") for cell in cells)
+
+
+def test_an_old_tab_that_saves_after_the_update_loses_nothing(work, capsys):
+    answer(work / PLANE, "fit_plane", "first_try")
+    edit(work / PLANE, 'check("fit_plane"', add=[new_code_cell("note = 1")])
+    open_tab = (work / PLANE).read_text("utf-8")
+    start(work)
+    new = work / file_of("many_features")
+    edit(new, "note = 1", add=[new_code_cell("later = 2")])
+    (work / PLANE).write_text(open_tab.replace("first_try", "second_try"), "utf-8")
+    start(work)
+    cells = sources(new)
+    assert cells.count("note = 1") == cells.count("later = 2") == 1
+    assert all(any(word in cell for cell in cells) for word in ("first_try", "second_try"))
+    assert "No place for your answer to fit_plane" in capsys.readouterr().out
+
+
+def test_a_save_during_the_update_is_not_overwritten(work, monkeypatch, capsys):
+    path = work / "02_squared_loss.ipynb"
+    carry = update.carry
+    answer(work / PLANE, "fit_plane")
+    with monkeypatch.context() as patch:
+        patch.setattr(update, "carry", lambda *parts: answer(path, "mse") or carry(*parts))
+        assert start(work) == 1
+    assert "was saved during the update" in capsys.readouterr().err
+    assert start(work) == 0
+    assert any("return mine" in cell for cell in sources(work / file_of("squared_loss")))
+
+
+@pytest.mark.parametrize("writes", [1, 3, 5, 14, 17, 24])
+def test_an_update_stopped_by_a_full_disk_ends_as_if_it_had_not_been(work, monkeypatch, writes):
+    edit(work / TRUST, "## Cross-validation", add=[new_code_cell("note = 1")])
+    for path, name in [(TRUST, "standard_error"), ("02_squared_loss.ipynb", "mse")]:
+        answer(work / path, name)
+    left = iter(range(writes))
+
+    def fsync(_):
+        if next(left, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fsync)
+        assert start(work) == 1
+    assert start(work) == 0
+    cells = [cell for cells in everything(work).values() for cell in cells]
+    assert (cells.count("note = 1"), sum("return mine" in cell for cell in cells)) == (1, 2)
+    assert len(cells) == sum(map(len, everything(NOTEBOOKS).values())) + 1
+
+
+@pytest.mark.parametrize("size", [0, 4096])
+def test_a_copy_that_was_cut_off_is_completed(tmp_path, size):
+    start(tmp_path)
+    originals = {"data/houses.csv": COURSE_ROOT, file_of("squared_loss"): NOTEBOOKS}
+    for name in originals:
+        os.truncate(tmp_path / name, size)
+    assert start(tmp_path) == 0
+    for name, root in originals.items():
+        assert (tmp_path / name).read_bytes() == (root / name).read_bytes()
