@@ -29,9 +29,9 @@ dependencies:
   - pytest-xdist>=3.6
   - pyyaml>=6.0
   - ruff>=0.12
-  - uv>=0.9
   - pip
   - pip:
       - axe-playwright-python>=0.1.8
       - playwright>=1.50
+      - uv>=0.9
       - --editable .
