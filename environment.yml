@@ -5,8 +5,9 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.21
   - beautifulsoup4>=4.13
-  - ipywidgets>=8.1
+  - ipywidgets>=7.7.1
   - jinja2>=3.1
   - jupyterlab>=4.4
   - jupytext>=1.16

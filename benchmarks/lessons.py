@@ -1,4 +1,4 @@
-"""Time the checks, the explorers and the solved notebooks: python -m benchmarks.lessons"""
+"""Time the checks and the solved notebooks: python -m benchmarks.lessons"""
 
 import statistics
 import subprocess
@@ -12,7 +12,6 @@ from course_tools import notebook_files
 from course_utils.catalog import lessons
 from course_utils.checking import Function, Value
 from course_utils.data import COURSE_ROOT
-from course_utils.explorers import explorer_names, open_explorer
 
 # A new process. As in a lesson, the libraries are loaded and have been used once.
 FIRST_CHECK = """
@@ -55,24 +54,6 @@ def time_checks() -> None:
         print("  slowest:", ", ".join(f"{name} {ms:.0f} ms" for name, ms in slowest))
 
 
-def draw_anew(view: Any) -> None:
-    """Draw everything and encode it, with the same data and the same fast compression."""
-    view.canvas.draw()
-    view.redraw()
-
-
-def time_explorers() -> None:
-    for name in explorer_names():
-        view = open_explorer(name)
-        redraw = milliseconds(view.redraw, 15)
-        whole = milliseconds(partial(draw_anew, view), 7)
-        anew = milliseconds(partial(open_explorer, name), 7)
-        print(
-            f"{name:17} redraw {redraw:3.0f} ms, whole figure {whole:4.0f} ms, "
-            f"new figure {anew:4.0f} ms, redraw / new {redraw / anew:.2f}"
-        )
-
-
 def time_notebooks() -> None:
     for path in sorted((COURSE_ROOT / "notebooks").glob("**/solutions/*.ipynb")):
         run = partial(notebook_files.execute, notebook_files.read(path).cells)
@@ -81,5 +62,4 @@ def time_notebooks() -> None:
 
 if __name__ == "__main__":
     time_checks()
-    time_explorers()
     time_notebooks()

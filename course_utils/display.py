@@ -35,15 +35,16 @@ def notebook_shell() -> Any:
     return ipython.get_ipython() if ipython else None
 
 
-def publish(text: str, markup: str, widget: Any = None, png: bytes | None = None) -> None:
+def publish(
+    text: str, markup: str, png: bytes | None = None, others: dict[str, Any] | None = None
+) -> None:
     """Show one output in several forms. The reader's program picks the richest it can run."""
     if notebook_shell() is None:
         print(text)
         return
     from IPython.display import display
 
-    bundle: dict[str, Any] = widget._repr_mimebundle_() if widget else {}
-    bundle |= {"text/plain": text, "text/html": markup}
+    bundle = (others or {}) | {"text/plain": text, "text/html": markup}
     if png:
         bundle["image/png"] = b64encode(png).decode()
     display(bundle, raw=True, metadata={"image/png": {"alt": text}} if png else {})

@@ -1,9 +1,30 @@
-"""`explore(name)`: a figure with controls, from a lesson's explorers/ folder."""
+"""`explore(name)`: a figure to drag, from a lesson's explorers/ folder. See docs/explorers.md."""
 
 from typing import Any
 
 from course_utils.catalog import Lesson, UnknownName, lessons
-from course_utils.display import publish
+from course_utils.display import notebook_shell, publish
+from course_utils.explorers.explorer import Explorer, Menu, Slider
+from course_utils.explorers.marks import INK, Area, Frame, Handle, Line, Mark, Pointer, Points, Text
+
+__all__ = [
+    "INK",
+    "Area",
+    "Explorer",
+    "Frame",
+    "Handle",
+    "Line",
+    "Mark",
+    "Menu",
+    "Pointer",
+    "Points",
+    "Slider",
+    "Text",
+    "explore",
+    "explorer_module",
+    "explorer_names",
+    "find_explorer",
+]
 
 
 def explorer_names() -> dict[str, Lesson]:
@@ -21,13 +42,17 @@ def explorer_module(name: str) -> Any:
     return homes[name].module(f"explorers.{name}")
 
 
-def open_explorer(name: str) -> Any:
-    from course_utils.explorers.view import View
-
-    return View(explorer_module(name).build)
+def find_explorer(name: str) -> Explorer:
+    return explorer_module(name).EXPLORER
 
 
 def explore(name: str) -> None:
     """Show an explorer, with a still picture of it for readers who have no kernel."""
-    view = open_explorer(name)
-    publish(view.scene.alt, view.still_html(), widget=view.widget, png=view.png)
+    explorer = find_explorer(name)
+    if notebook_shell() is None:
+        return publish(explorer.alt, "")
+    from course_utils.explorers.pictures import page_spec, still
+    from course_utils.widgets import publish_live
+
+    png, markup = still(explorer)
+    publish_live("explorer", page_spec(explorer), explorer.reply, explorer.alt, markup, png)

@@ -1,27 +1,68 @@
-"""`quiz(name)`: a question as live controls, and as a plain page where widgets do not run."""
+"""`quiz(name)`: a question as a live form, and as a plain page where nothing runs."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from course_utils import progress_log
 from course_utils.catalog import find_question
-from course_utils.checking.question import Question
+from course_utils.checking.question import Choice, Question
 from course_utils.checking.result import Result
-from course_utils.display import as_html, panel, publish
+from course_utils.display import as_html, notebook_shell, panel, publish
 from course_utils.editions import as_on_page
+
+OnResult = Callable[[Result], str | None]  # hears each marked answer; may return a note to show
 
 
 def quiz(name: str) -> None:
     """Show a quiz question."""
-    from course_utils.quizzes.form import QuizForm
-
     question = as_on_page(name, find_question)
     if isinstance(question, Result):
         return question.show()
-    text = "\n".join([f"Quiz. {question.prompt}", *(f"  {label}" for label in question.labels)])
-    publish(text, _folded_html(question), widget=QuizForm(question).widget)
+    show_question(question, lambda result: progress_log.record(name, result.status))
 
 
-def _folded_html(question: Question) -> str:
+def show_question(question: Question, on_result: OnResult, title: str = "Quiz.") -> None:
+    text = "\n".join([f"{title} {question.prompt}", *(f"  {label}" for label in question.labels)])
+    markup = panel(question_html(question, title) + folded_answer(question))
+    if notebook_shell() is None:
+        return publish(text, markup)
+    from course_utils.widgets import publish_live
+
+    reply = partial(question_reply, question, on_result)
+    publish_live("quiz", question_spec(question, title), reply, text, markup)
+
+
+def question_spec(question: Question, title: str = "Quiz.") -> dict[str, Any]:
+    """All that `mountQuiz` needs, as plain data. It holds no answer."""
+    kind = "text"
+    if isinstance(question, Choice):
+        kind = "checkbox" if question.takes_several else "radio"
+    options = [as_html(label) for label in question.labels]
+    return {"prompt": _prompt(question, title), "input": kind, "options": options}
+
+
+def question_reply(
+    question: Question, on_result: OnResult, request: Mapping[str, Any]
+) -> dict[str, str]:
+    """Mark what the form sent: the numbers of the chosen options, or typed text."""
+    answer = request["answer"]
+    result = question.mark(answer if isinstance(answer, str) else set(answer))
+    note = None if result.status == "not attempted" else on_result(result)
+    return {"status": result.status, "html": result._repr_html_() + as_html(note or "")}
+
+
+def question_html(question: Question, title: str) -> str:
     options = "".join(f"<div>{as_html(label)}</div>" for label in question.labels)
-    return panel(
-        f"<b>Quiz.</b> {as_html(question.prompt)}"
-        f'<div style="margin:.4em 0 .4em 1em">{options}</div>'
-        f"<details><summary>Show the answer</summary>{as_html(question.explanation)}</details>"
+    return f'{_prompt(question, title)}<div style="margin:.4em 0 .4em 1em">{options}</div>'
+
+
+def folded_answer(question: Question) -> str:
+    return (
+        '<details class="tex2jax_ignore mathjax_ignore"><summary>Show the answer</summary>'
+        f"{as_html(question.explanation)}</details>"
     )
+
+
+def _prompt(question: Question, title: str) -> str:
+    return f"<b>{as_html(title)}</b> {as_html(question.prompt)}"

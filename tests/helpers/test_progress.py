@@ -4,8 +4,6 @@ import sys
 import pytest
 
 from course_utils import check, progress, progress_log
-from course_utils.catalog import find_question
-from course_utils.quizzes.form import QuizForm
 from course_utils.work_folder import FIRST_LESSON
 from tests.support.course import EXERCISES, QUESTIONS
 
@@ -24,12 +22,6 @@ def test_progress_survives_a_restart_and_names_what_comes_next():
     report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "1 of 2" in report
     assert "Next: the quiz `name_error` in 00_start_here.ipynb" in report
-
-
-def test_a_quiz_answer_counts():
-    form = QuizForm(find_question("predict_at_five"))
-    form.inputs[0].value = "11"
-    assert progress_log.read().statuses == {"predict_at_five": "correct"}
 
 
 def test_nothing_erases_a_correct_result():

@@ -2,7 +2,8 @@
 
 import pytest
 
-from course_utils.explorers import explorer_names, open_explorer
+from course_utils.explorers import explorer_names, find_explorer
+from course_utils.explorers.pictures import still_figure
 from tests.support.course import every_lesson, solved_run
 
 
@@ -31,4 +32,4 @@ def test_figures_have_titles_labels_and_readable_ticks(name):
 
 @pytest.mark.parametrize("name", explorer_names())
 def test_explorers_have_titles_labels_and_readable_ticks(name):
-    assert_readable(open_explorer(name).figure)
+    assert_readable(still_figure(find_explorer(name)))

@@ -1,38 +1,68 @@
 """The tangent on the loss curve."""
 
-import numpy as np
-from matplotlib.figure import Figure
+from typing import Any
 
-from course_utils.explorers.view import Scene, slider
+import numpy as np
+
+from course_utils.checking.question import Choice, right, wrong
+from course_utils.explorers import Explorer, Frame, Handle, Line, Slider
 
 from ...common.points import X, Y, loss
 
+REACH = np.array([-0.8, 0.8])
 
-def build(figure: Figure) -> Scene:
-    axes = figure.subplots()
-    slopes = np.linspace(-0.2, 3.7, 100)
-    axes.plot(slopes, loss(slopes, 0), label="Loss")
-    (tangent,) = axes.plot([], [], "--", color="C1", label="Tangent")
-    (touch,) = axes.plot([], [], "o", color="C1")
+
+def background(axes: Any) -> None:
     axes.set(title="The tangent on the loss curve", xlabel="Slope w", ylabel="Loss J")
     axes.set(xlim=(-0.2, 3.7), ylim=(-2, 18))
-    axes.legend(loc="upper center")
-    reach = np.array([-0.8, 0.8])
+    slopes = np.linspace(-0.2, 3.7, 100)
+    axes.plot(slopes, loss(slopes, 0))
 
-    def update(w: float) -> str:
-        derivative = -2 * np.mean(X * (Y - w * X))
-        tangent.set_data(w + reach, loss(w, 0) + derivative * reach)
-        touch.set_data([w], [loss(w, 0)])
-        trend = "falls" if derivative < 0 else "rises"
-        reading = "The tangent is almost level."
-        if abs(derivative) > 0.1:
-            reading = f"The loss {trend} as w grows."
-        facts = f"At w = {w:.2f}, the loss is {loss(w, 0):.2f} and its derivative {derivative:.2f}."
-        return f"{facts} {reading}".replace("-", "−")
 
-    return Scene(
-        alt="A U-shaped loss curve, with a dashed straight line that touches it at one point.",
-        controls={"w": slider("Slope w", 0.7, 0, 3.5, 0.01, ".2f")},
-        moving=[tangent, touch],
-        update=update,
+def draw(w: float) -> Frame:
+    height, derivative = loss(w, 0), -2 * np.mean(X * (Y - w * X))
+    reading = "The tangent is almost level."
+    if abs(derivative) > 0.1:
+        reading = f"The loss {'falls' if derivative < 0 else 'rises'} as w grows."
+    facts = f"At w = {w:.2f}, the loss is {height:.2f} and its derivative {derivative:.2f}."
+    return Frame(
+        f"{facts} {reading}".replace("-", "−"),
+        Line(w + REACH, height + derivative * REACH, style="dashed", label="Tangent"),
+        Handle(
+            w,
+            height,
+            name="The point on the curve",
+            across="w",
+            anywhere=True,
+            drag=lambda to: {"w": to.x},
+        ),
     )
+
+
+EXPLORER = Explorer(
+    alt="A U-shaped loss curve, with a dashed straight line that touches it at one point.",
+    how="Drag the ring along the curve.",
+    controls={"w": Slider("Slope w", 0.7, 0, 3.5, 0.01)},
+    background=background,
+    draw=draw,
+    prediction=Choice(
+        name="tangent",
+        ask="You slide w from left to right, through the bottom of the loss curve. What does "
+        "the derivative do?",
+        options=[
+            wrong(
+                "It falls to its lowest value, then rises",
+                "That describes the loss. The derivative is the steepness of the curve, not its "
+                "height.",
+            ),
+            right(
+                "It is negative, then zero, then positive",
+                "The curve falls, is level at the bottom, and then rises.",
+            ),
+            wrong(
+                "It is positive, then zero, then negative",
+                "That is a hilltop. On the left of a valley, the curve falls as w grows.",
+            ),
+        ],
+    ),
+)

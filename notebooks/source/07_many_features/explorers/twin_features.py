@@ -1,12 +1,15 @@
 """As two features grow alike, their weights swing and the prediction does not."""
 
-import ipywidgets as widgets
-import numpy as np
-from matplotlib.figure import Figure
+from typing import Any
 
-from course_utils.explorers.view import Scene
+import numpy as np
+
+from course_utils.checking.question import Choice, right, wrong
+from course_utils.display import BLUE, ORANGE
+from course_utils.explorers import INK, Explorer, Frame, Handle, Points, Slider
 
 SAMPLES, HOUSES = 60, 50
+RING_AT = 3100
 
 
 def fits(disagreement: float) -> tuple[np.ndarray, np.ndarray]:
@@ -19,38 +22,66 @@ def fits(disagreement: float) -> tuple[np.ndarray, np.ndarray]:
     return tables[0, :, :2], (np.linalg.pinv(tables) @ price[..., None])[..., 0]
 
 
-def build(figure: Figure) -> Scene:
-    figure.set_size_inches(8.5, 3.9)
-    left, right = figure.subplots(1, 2)
-    left.set(title="The features, in one sample", xlim=(800, 3200), ylim=(0, 4000))
-    left.set(xlabel="First area (sq ft)", ylabel="Second area (sq ft)")
-    right.set(title="The weights, in 60 samples", xlim=(-700, 900), ylim=(-700, 900))
-    right.set(xlabel="First weight ($ per sq ft)", ylabel="Second weight ($ per sq ft)")
-    (features,) = left.plot([], [], ".")
-    (weights,) = right.plot([], [], ".", color="C1")
-    (truth,) = right.plot(100, 100, "+", color="black", markersize=14, label="True weights")
-    right.legend(loc="upper right")
+def background(features: Any, weights: Any) -> None:
+    features.set(title="The features, in one sample", xlim=(800, 3200), ylim=(0, 4200))
+    features.set(xlabel="First area (sq ft)", ylabel="Second area (sq ft)")
+    weights.set(title=f"The weights, in {SAMPLES} samples", xlim=(-700, 900), ylim=(-700, 900))
+    weights.set(xlabel="First weight ($ per sq ft)", ylabel="Second weight ($ per sq ft)")
 
-    def update(disagreement: int) -> str:
-        sample, parameters = fits(disagreement)
-        features.set_data(*sample.T)
-        weights.set_data(*parameters[:, :2].T)
-        first = parameters[:, 0]
-        usual, odd = (np.ptp(parameters @ [1600, second, 1]) for second in (1600, 2000))
-        return (
-            f"Across the samples, the first weight runs from {first.min():.0f} to "
-            f"{first.max():.0f}. For a house measured as 1,600 and 1,600, the predictions span "
-            f"${round(usual, -3):,.0f}. For an odd one, measured as 1,600 and 2,000, they span "
-            f"${round(odd, -3):,.0f}."
-        ).replace("-", "−")
 
-    control = widgets.SelectionSlider(
-        options=[400, 200, 100, 50, 30, 20], value=100, description="They differ by (sq ft)"
+def draw(disagreement: int) -> Frame:
+    sample, parameters = fits(disagreement)
+    first = parameters[:, 0]
+    usual, odd = (np.ptp(parameters @ [1600, second, 1]) for second in (1600, 2000))
+    caption = (
+        f"Across the samples, the first weight runs from {first.min():z.0f} to "
+        f"{first.max():.0f}. For a house measured as 1,600 and 1,600, the predictions span "
+        f"${round(usual, -3):,.0f}. For an odd one, measured as 1,600 and 2,000, they span "
+        f"${round(odd, -3):,.0f}."
     )
-    return Scene(
-        alt="On the left, two features that rise together. On the right, the fitted weights from "
-        "60 samples, strung along a falling line: when one is too high, the other is too low.",
-        controls={"disagreement": control},
-        moving=[features, weights, truth],
-        update=update,
+    return Frame(
+        caption.replace("-", "−"),
+        Points(*sample.T, size=4),
+        Points(first, parameters[:, 1], panel=1, colour=ORANGE, size=4),
+        Points(100, 100, panel=1, shape="+", colour=INK, size=14, label="True weights"),
+        Handle(
+            RING_AT,
+            RING_AT + 2 * disagreement,
+            colour=BLUE,
+            name="The edge of the band",
+            up="disagreement",
+            drag=lambda to: {"disagreement": (to.y - RING_AT) / 2},
+        ),
     )
+
+
+EXPLORER = Explorer(
+    alt="On the left, two features that rise together. On the right, the fitted weights from "
+    "60 samples, strung along a falling line: when one is too high, the other is too low.",
+    how="Drag the ring down to make the two features more alike, or up to part them.",
+    controls={"disagreement": Slider("They differ by (sq ft)", 100, 20, 400, 10)},
+    background=background,
+    draw=draw,
+    widths=[4.2, 4.2],
+    prediction=Choice(
+        name="twin_features",
+        ask="Two features become nearly the same. From one sample to the next, what becomes "
+        "less steady?",
+        options=[
+            wrong(
+                "The weights, and the prediction for a usual house",
+                "When one weight is too high, the other is too low. For a usual house the two "
+                "errors cancel.",
+            ),
+            right(
+                "The weights, but not the prediction for a usual house",
+                "The data fix the sum of the two weights, but not how it is shared. A usual "
+                "house needs only the sum.",
+            ),
+            wrong(
+                "Neither: the second feature confirms the first",
+                "To tell two weights apart, the fit needs houses on which the features differ.",
+            ),
+        ],
+    ),
+)

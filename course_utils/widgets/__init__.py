@@ -1,0 +1,57 @@
+"""Joins this folder's scripts to a notebook's kernel. Other pages use the scripts directly."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from course_utils.display import publish
+
+Reply = Callable[[Any], dict[str, Any]]
+
+FOLDER = Path(__file__).parent
+
+
+def _one_module() -> str:
+    """anywidget takes a single module, so the scripts are joined and their imports dropped."""
+    scripts = [path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.js"))]
+    return re.sub(r"(?m)^import [^;]+;", "", "\n".join(scripts))
+
+
+class Bridge(anywidget.AnyWidget):
+    _esm = _one_module()
+    _css = (FOLDER / "widgets.css").read_text(encoding="utf-8")
+    kind = traitlets.Unicode().tag(sync=True)
+    spec = traitlets.Dict().tag(sync=True)
+    tag = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, kind: str, spec: dict[str, Any], reply: Reply) -> None:
+        super().__init__(kind=kind, spec=spec, tag=f"course-live-{os.urandom(8).hex()}")
+        self._reply = reply
+        self.on_msg(self._answer)
+
+    def _answer(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
+        try:
+            outcome: dict[str, Any] = {"reply": self._reply(message["request"])}
+        except Exception as error:  # a notebook shows no traceback for a widget's message
+            outcome = {"error": f"{type(error).__name__}: {error}"}
+        self.send({"id": message["id"], **outcome})
+
+
+def publish_live(
+    kind: str, spec: dict[str, Any], reply: Reply, text: str, still: str, png: bytes | None = None
+) -> None:
+    """Show `still`, and let the live quiz or explorer take its place while this kernel runs."""
+    bridge = Bridge(kind, spec, reply)
+    if "JPY_SESSION_NAME" in os.environ and "google.colab" not in sys.modules:
+        # JupyterLab saves a widget's output, and reopens it as "model not found". So the output
+        # is plain HTML, in an element that only this bridge knows how to bring to life.
+        publish(text, f'<{bridge.tag} style="display:block">{still}</{bridge.tag}>', png)
+    else:
+        # Colab and VS Code run a widget's script only where the widget itself is shown.
+        publish(text, still, png, bridge._repr_mimebundle_()[0])  # type: ignore[index]
