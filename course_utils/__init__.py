@@ -9,7 +9,8 @@ from course_utils.editions import edition
 from course_utils.exercises import check, hint, solution
 from course_utils.explorers import explore
 from course_utils.figures import show, use_course_style
-from course_utils.progress_report import progress
+from course_utils.learning.problems import practice, review
+from course_utils.learning.report import progress
 from course_utils.quizzes import quiz
 from course_utils.tables import load_table
 from course_utils.tables.prepare import prepare_table
@@ -23,8 +24,10 @@ __all__ = [
     "hint",
     "load_table",
     "prepare_table",
+    "practice",
     "progress",
     "quiz",
+    "review",
     "show",
     "solution",
     "use_course_style",

@@ -6,21 +6,45 @@ costs no other.
 
 import json
 import os
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from course_utils.work_folder import work_folder
 
 FILE_NAME = ".course-progress.jsonl"
 OFF_SWITCH = "COURSE_PROGRESS"  # set to "off" by tests, builds and solved notebooks
 
-_warned_about: set[Path] = set()
+_warned_about: set[str] = set()
+
+
+class Entry(NamedTuple):
+    """Format 1 has the first two fields only."""
+
+    name: str  # of an exercise, a quiz question or a skill
+    status: str  # "correct", "incorrect", "hint" or "solution"
+    time: float = 0
+    problem: int = 0  # the seed of a practice problem
+    mistake: str = ""
+    advice: str = ""
+    answer: str = ""  # the answer to a practice problem, in brief
 
 
 @dataclass
-class Progress:
-    statuses: dict[str, str] = field(default_factory=dict)
+class Log:
+    entries: list[Entry] = field(default_factory=list)
     problem: str | None = None
+
+    @property
+    def statuses(self) -> dict[str, str]:
+        """Each exercise's and quiz's best result. Nothing undoes a correct one."""
+        found: dict[str, str] = {}
+        for entry in self.entries:
+            is_result = entry.status in ("correct", "incorrect") and not entry.problem
+            if is_result and found.get(entry.name) != "correct":
+                found[entry.name] = entry.status
+        return found
 
 
 def is_off() -> bool:
@@ -31,23 +55,21 @@ def log_path() -> Path:
     return work_folder() / FILE_NAME
 
 
-def read() -> Progress:
+def read() -> Log:
     if is_off():
-        return Progress()
-    path = log_path()
+        return Log()
     try:
+        path = log_path()
         lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
     except FileNotFoundError:
-        return Progress()
+        return Log()
     except OSError as error:
-        return Progress(problem=f"Your progress in {path} cannot be read: {error.strerror}.")
-    found, damaged = Progress(), 0
+        return Log(problem=f"Your progress in {error.filename} cannot be read: {error.strerror}.")
+    found, damaged = Log(), 0
     for line in filter(str.strip, lines):
         try:
-            entry = json.loads(line)
-            if found.statuses.get(entry["name"]) != "correct":
-                found.statuses[entry["name"]] = entry["status"]
-        except (ValueError, KeyError, TypeError):
+            found.entries.append(_entry(json.loads(line)))
+        except (ValueError, TypeError, AttributeError):
             damaged += 1
     if damaged:
         found.problem = (
@@ -57,17 +79,26 @@ def read() -> Progress:
     return found
 
 
-def record(name: str, status: str) -> str | None:
+def record(name: str, status: str, **details: Any) -> str | None:
     """Save a result. If that fails, return a message about it, once."""
-    if is_off() or read().statuses.get(name) in ("correct", status):
+    if is_off():
         return None
-    path = log_path()
+    entry = {"name": name, "status": status, "time": int(time.time())}
     try:
-        with path.open("a", encoding="utf-8") as log:
+        with log_path().open("a", encoding="utf-8") as log:
             # The line break comes first, so a cut-off last line cannot swallow this one.
-            log.write("\n" + json.dumps({"name": name, "status": status}))
+            log.write("\n" + json.dumps(entry | {key: v for key, v in details.items() if v}))
     except OSError as error:
-        if path not in _warned_about:
-            _warned_about.add(path)
-            return f"Your progress cannot be saved to {path}: {error.strerror}. Checks still work."
+        where = error.filename or "this notebook's folder"  # which may have been moved or deleted
+        if where not in _warned_about:
+            _warned_about.add(where)
+            return f"Your progress cannot be saved to {where}: {error.strerror}. Checks still work."
     return None
+
+
+def _entry(fields: dict[str, Any]) -> Entry:
+    entry = Entry(**{key: value for key, value in fields.items() if key in Entry._fields})
+    for value, kind in zip(entry, Entry.__annotations__.values(), strict=True):
+        if not isinstance(value, int | float if kind is float else kind):
+            raise TypeError(value)
+    return entry

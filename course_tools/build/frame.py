@@ -9,12 +9,58 @@ from course_tools.sections import FORMERLY
 from course_tools.start.origins import STAMP
 from course_utils.catalog import Lesson, lessons
 from course_utils.editions import stamp_of
+from course_utils.learning.memory import skills_of
 
 BREAK_NOTE = """\
 ---
 
 **This is the place for a break.** When you come back, click the next code cell and choose
 **Run → Run All Above Selected Cell**."""
+REVIEW = """\
+<!-- #region tags=["learner-only"] -->
+## Two-minute review
+
+Run the next cell, and answer from memory in the cell below it.
+<!-- #endregion -->
+
+```python tags=["learner-only"]
+from course_utils import review
+
+review(before="{name}")
+```
+
+```python tags=["learner-only"]
+review_answer = ...
+
+check("review", review_answer)
+```
+
+"""
+PRACTICE = """\
+<!-- #region tags=["learner-only"] -->
+## Practice
+
+A skill counts as learned when you do it at the first try, unaided, on numbers that you have not
+seen. Each run of the next cell gives a new problem. Come back to it on another day, too.
+<!-- #endregion -->
+
+```python tags=["learner-only"]
+from course_utils import practice
+
+practice("{name}")
+```
+
+```python tags=["learner-only"]
+practice_answer = ...
+
+check("practice", practice_answer)
+```
+
+```python tags=["learner-only"]
+from course_utils import progress
+
+progress()
+```"""
 STAMP_NOTE = "# This lets the checks tell you when your copy of the lesson is out of date."
 
 
@@ -25,7 +71,10 @@ def framed(lesson: Lesson) -> str:
     text = text.replace("@@TIME", timing.stated_time(lesson)).replace(timing.BREAK, BREAK_NOTE)
     if "@@LESSONS" in text:
         text = text.replace("@@LESSONS", outline.lesson_table())
-    return "\n\n".join([text.rstrip(), *_closing(lesson)]) + "\n"
+    if timing.opens_with_review(lesson):
+        text = text.replace("\n## ", f"\n{REVIEW.format(name=lesson.name)}## ", 1)
+    practice = [PRACTICE.format(name=lesson.name)] * bool(skills_of(lesson))
+    return "\n\n".join([text.rstrip(), *practice, *_closing(lesson)]) + "\n"
 
 
 def with_stamp(first_cell: str, lesson: Lesson) -> str:

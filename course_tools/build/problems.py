@@ -13,6 +13,7 @@ from course_tools.sections import headings
 from course_utils.catalog import Lesson, lessons
 from course_utils.data import SOURCE
 from course_utils.explorers import explorer_names
+from course_utils.learning.memory import skills_of
 
 
 def problems(folders: list[Path]) -> Iterator[str]:
@@ -41,7 +42,7 @@ def repeats() -> Iterator[str]:
 
 
 def _called(lesson: Lesson, functions: str) -> list[str]:
-    return re.findall(rf'^(?:{functions})\("(\w+)"', lesson.text, re.MULTILINE)
+    return re.findall(rf'^(?:{functions})\("(?!practice"|review")(\w+)"', lesson.text, re.MULTILINE)
 
 
 def _lesson(lesson: Lesson) -> Iterator[str]:
@@ -55,6 +56,9 @@ def _lesson(lesson: Lesson) -> Iterator[str]:
         for heading in re.findall(r"(?m)^\| \d+ \| (.+?) \|", plan.read_text(encoding="utf-8-sig")):
             if heading not in ("Opening", *headings(lesson).values()):
                 yield f"{plan}: the lesson has no section {heading!r}."
+    for skill in skills_of(lesson):
+        for name in set(skill.follows) - set(listed):
+            yield f"{lesson.folder / 'practice.py'}: the lesson has no exercise {name}."
     for exercise in lesson.exercises:
         yield from (
             f"{lesson.folder / 'exercises.py'}: {one}" for one in variant_problems(exercise)

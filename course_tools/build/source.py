@@ -5,7 +5,7 @@ import re
 import jupytext
 from nbformat import NotebookNode
 
-CHECK_LINE = re.compile(r'^check\("(\w+)", .*\)\Z', re.MULTILINE)
+CHECK_LINE = re.compile(r'^check\("(?!practice"|review")(\w+)", .*\)\Z', re.MULTILINE)
 
 
 def source_cells(markdown: str) -> list[NotebookNode]:

@@ -56,7 +56,7 @@ def carry(name: str, old: NotebookNode, destinations: Sequence[Destination]) -> 
     home = _home(name, origins, destinations)
     # Lessons trade sections. A homework's answers stay in that homework.
     others = [one for one in destinations if one is not home and "/" not in name + one.name]
-    places = [origin and _place(origin, home, others) for origin in origins]
+    places = [_place(origin, home, others) if origin else None for origin in origins]
     # An interrupted update, or an earlier save of this notebook, may have carried some already.
     carried = {(one.name, cell.source): cell for one in destinations for cell in one.added}
     receivers, unplaced = set(), []

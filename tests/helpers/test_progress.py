@@ -32,7 +32,7 @@ def test_nothing_erases_a_correct_result():
 
 def test_the_stored_format_stays_readable(log):
     log.write_text('\n{"name": "mse", "status": "incorrect"}\n{"name": "mse", "status": "correct"}')
-    assert progress_log.read() == progress_log.Progress({"mse": "correct"})
+    assert progress_log.read().statuses == {"mse": "correct"}
 
 
 def test_a_subfolder_shares_the_record_and_another_work_folder_does_not(log, monkeypatch):

@@ -34,7 +34,7 @@ def verdict(cell):
 
 def calls(name, function):
     code = "\n".join(cell.source for cell in code_cells(learner_notebook(name)))
-    return re.findall(rf'^(?:{function})\("(\w+)"', code, re.MULTILINE)
+    return re.findall(rf'^(?:{function})\("(?!practice"|review")(\w+)"', code, re.MULTILINE)
 
 
 @pytest.mark.parametrize("folder", [*(x.notebook for x in LESSONS.values()), *bundled_names()])

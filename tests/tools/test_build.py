@@ -1,66 +1,203 @@
+"""`course build` on a copy of the course, changed as an instructor would change it."""
+
+import os
+import shutil
+import subprocess
+import sys
+
 import pytest
 
-from course_tools import CourseError, notebook_files
-from course_tools.build.command import build
+from course_tools import notebook_files
+from course_tools.sections import find_section
+from course_utils.data import COURSE_ROOT
+from tests.support.course import LESSONS
 
-SOURCE = """# A lesson
+DEMO = """# A demo
 
 ```python
 from course_utils import check, explore
 
+<<ROOM>>
 total = -1234.5
 ```
 
-It is <<total:,>>, or $x = <<-total:,>>$, or \\$5.
+It is <<total:,>>, or $x = <<-total:,>>$, or \\$5. The room is <<ROOM.length>> feet long.
 
 <!-- assert total < 0 -->
 
 ```python
 area = ...
 
-check("room_area", area)
-```
-
-```python tags=["solved-only"]
-explore("price_per_foot")
+check("demo_area", area)
 ```
 """
+EXERCISES = """from course_utils.checking import *
+
+ROOM = Example("length = 12")
+SUM = Mistake("sum", "Multiply.", "length + 15")
+ITEMS = [Value(name="demo_area", given=ROOM, answer="area = length * 15", mistakes=[SUM])]
+"""
+REGIONS = "".join(f"<!-- built: {n} -->\n<!-- end -->\n" for n in ("plans", "workshop", "unit"))
+
+
+class Course:
+    """The real packages, with only the lessons that a test gives them."""
+
+    def __init__(self, root):
+        self.root, self.source = root, root / "notebooks" / "source"
+        for part in ("course_utils", "course_tools", "notebooks/source/common"):
+            shutil.copytree(COURSE_ROOT / part, root / part)
+        shutil.copy(COURSE_ROOT / "notebooks/source/released.json", self.source)
+        for folder in ("docs", "data"):
+            (root / folder).mkdir()
+        (root / "data" / "README.md").write_text("None.")
+        (root / "README.md").write_text("<!-- built: lessons -->\n<!-- end -->\n")
+        (root / "docs" / "teaching.md").write_text(REGIONS)
+
+    def add(self, name, text, **files):
+        folder = self.source / name
+        folder.mkdir()
+        details = 'part = "All"\ngoal = "learn"\n[workshop]\nminutes = 10\n'
+        files = {name.replace("_", "."): content for name, content in files.items()}
+        for file, content in {"lesson.md": text, "lesson.toml": details, **files}.items():
+            (folder / file).write_text(content, "utf-8")
+
+    def edit(self, path, old, new):
+        assert old in (text := (self.source / path).read_text("utf-8"))
+        (self.source / path).write_text(text.replace(old, new), "utf-8")
+
+    def python(self, *words):
+        environment = os.environ | {"PYTHONPATH": str(self.root), "PYTHONDONTWRITEBYTECODE": "1"}
+        run = subprocess.run(
+            [sys.executable, *words], cwd=self.root, env=environment, capture_output=True
+        )
+        return run.returncode, (run.stdout + run.stderr).decode(errors="replace")
+
+    def build(self, *words):
+        """Return the complaint, if there is one."""
+        failed, said = self.python("-m", "course_tools", "build", *words)
+        return said if failed else ""
+
+    def read(self, path):
+        return (self.root / path).read_text("utf-8")
+
+    def replies(self, *cells):
+        script = (
+            "import sys; from IPython import InteractiveShell as S; s = S.instance()\n"
+            "s.display_pub.publish = lambda data, **_: print(ascii(data['text/plain']))\n"
+            "for cell in sys.argv[1:]: s.run_cell(cell + ';')"
+        )
+        return self.python("-c", script, *cells)[1]
 
 
 @pytest.fixture
-def notebooks(tmp_path):
-    (tmp_path / "source").mkdir()
-    (tmp_path / "source" / "demo.md").write_text(SOURCE)
-    build(tmp_path, [], check=False)
-    return tmp_path
+def course(tmp_path):
+    return Course(tmp_path)
 
 
-def test_one_source_gives_both_notebooks_and_rebuilds_to_the_same_bytes(notebooks):
-    paths = [notebooks / "demo.ipynb", notebooks / "solutions" / "demo.ipynb"]
-    learner, solved = (path.read_text() for path in paths)
-    assert "12 * 15" in solved and "12 * 15" not in learner
-    assert "price_per_foot" in solved and "price_per_foot" not in learner
-    assert "image/png" in solved and "widget-view" not in solved
-    prose = notebook_files.read(paths[0]).cells[2].source
-    assert prose == r"It is −1,234.5, or $x = 1{,}234.5$, or <span>\$</span>5."
-    build(notebooks, [], check=False)
-    assert [path.read_text() for path in paths] == [learner, solved]
+@pytest.fixture
+def demo(course):
+    course.add("01_demo", DEMO, exercises_py=EXERCISES)
+    assert course.build() == ""
+    return course
 
 
-def test_a_changed_number_is_drift_and_a_false_claim_stops_the_build(notebooks):
-    source = notebooks / "source" / "demo.md"
-    source.write_text(SOURCE.replace("-1234.5", "-99"))
-    with pytest.raises(CourseError, match="differs from its source"):
-        build(notebooks, [], check=True)
-    source.write_text(SOURCE.replace("-1234.5", "99"))
-    with pytest.raises(CourseError, match="assert total < 0"):
-        build(notebooks, [], check=False)
+def test_one_source_gives_both_notebooks_and_rebuilds_to_the_same_bytes(demo):
+    paths = ["notebooks/01_demo.ipynb", "notebooks/solutions/01_demo.ipynb"]
+    learner, solved = map(demo.read, paths)
+    assert "length * 15" in solved and "length * 15" not in learner
+    prose = notebook_files.read(demo.root / paths[0]).cells[2].source
+    assert prose.startswith(r"It is −1,234.5, or $x = 1{,}234.5$, or <span>\$</span>5.")
+    assert demo.build() == ""
+    assert list(map(demo.read, paths)) == [learner, solved]
+    (demo.root / paths[0]).write_text(typed := learner.replace("area = ...", "area = 2"), "utf-8")
+    assert "has been typed in" in demo.build()
+    assert demo.read(paths[0]) == typed
 
 
-def test_typed_answers_are_never_overwritten(notebooks):
-    path = notebooks / "demo.ipynb"
-    typed = path.read_text().replace("area = ...", "area = 27")
-    path.write_text(typed)
-    with pytest.raises(CourseError, match="has been typed in"):
-        build(notebooks, [], check=False)
-    assert path.read_text() == typed
+def test_drift_a_false_claim_and_a_page_at_odds_with_its_check_stop_the_build(demo):
+    demo.edit("01_demo/lesson.md", "-1234.5", "-99")
+    assert "differs from its source" in demo.build("--check")
+    demo.edit("01_demo/lesson.md", "<<ROOM>>", "length = 13")
+    assert "refuses the model answer to demo_area" in demo.build()
+    demo.edit("01_demo/lesson.md", "-99", "99")
+    assert "assert total < 0" in demo.build()
+
+
+def test_changed_numbers_reach_the_page_and_an_old_page_is_not_judged_by_them(demo):
+    def first_cell():
+        return notebook_files.read(demo.root / "notebooks" / "01_demo.ipynb").cells[1].source
+
+    old = first_cell()
+    demo.python("-m", "course_tools", "start", "work", "--no-launch")
+    work = demo.root / "work" / "01_demo.ipynb"
+    work.write_text(demo.read(work).replace("area = ...", "area = length * 15"), "utf-8")
+    demo.edit("01_demo/exercises.py", "12", "20")
+    assert demo.build() == ""
+    assert "20 feet long" in demo.read("notebooks/01_demo.ipynb")
+    assert "Correct" in demo.replies(first_cell(), 'check("demo_area", 300)')
+    assert "lesson has changed" in demo.replies(old, 'check("demo_area", 180)')
+    demo.python("-m", "course_tools", "start", "work", "--no-launch")
+    assert "20 feet long" in demo.read(work) and "area = length * 15" in demo.read(work)
+    demo.edit("01_demo/exercises.py", "demo_area", "renamed")
+    assert "lesson has changed" in demo.replies(old, 'check("demo_area", 180)')
+    assert "no exercise called" in demo.replies(old, 'check("demo_aera", 180)')
+
+
+def test_a_format_1_page_is_told_of_a_quiz_or_exercise_that_has_gone(course):
+    said = course.replies("from course_utils import *", 'quiz("name_error")', 'check("mse", 1)')
+    assert said.count("lesson has changed") == 2
+
+
+@pytest.mark.parametrize(
+    ("way", "complaint"),
+    [
+        ('"rigth * 2"', "NameError"),
+        ('Edit("a", "b")', "matches in 2 places"),
+        ('Edit("* 16", "")', "does not contain"),
+        ('Raises(TypeError, "right")', "raises nothing"),
+    ],
+)
+def test_a_slip_in_a_listed_mistake_stops_the_build(course, way, complaint):
+    course.add("01_demo", DEMO, exercises_py=EXERCISES.replace('"length + 15"', way))
+    assert complaint in course.build()
+
+
+def test_dropping_one_lesson_and_adding_another_changes_only_their_folders(course):
+    course.add("01_first", "# First\n\n@@LESSONS\n\nSee lesson @@last.\n")
+    course.add("02_gone", "# Gone\n", glossary_md="**Gone term.** Old.")
+    course.add("03_last", "# Last\n\nAs in @@gone.link.\n", glossary_md="**Kept term.** Still.")
+    assert course.build() == ""
+
+    shutil.rmtree(course.source / "02_gone")
+    course.add("03_added", "# Added\n", glossary_md="**New term.** See lesson @@last.")
+    assert "2 lessons have the number 03" in course.build()
+    (course.source / "03_last").rename(course.source / "04_last")
+    assert "lesson.md, line 3: there is no lesson @@gone" in course.build()
+    course.edit("04_last/lesson.md", "@@gone", "@@added")
+    assert course.build() == ""
+
+    built = [*course.root.glob("notebooks/**/*.ipynb"), *course.root.glob("docs/**/*.md")]
+    for path in [*built, course.root / "README.md"]:
+        text = path.name + course.read(path)
+        assert "gone" not in text.lower() and "03_last" not in text, path
+    first = course.read("notebooks/01_first.ipynb")
+    assert "See lesson 04." in first and "**Next:** [03 · Added](03_added.ipynb)" in first
+    assert "See lesson 04.\n[Lesson 03](../notebooks/03_added" in course.read("docs/glossary.md")
+    assert "notebooks/solutions/04_last.ipynb" in course.read("README.md")
+    for row in ("| 0:10 | 03 · Added |", "| 1 | 01; 03; 04 |", "(teaching/03_added.md)"):
+        assert row in course.read("docs/teaching.md")
+
+
+@pytest.mark.parametrize(
+    ("number", "heading", "lesson"),
+    [
+        ("06", "Categories", "many_features"),
+        ("08", "Cross-validation", "testing_on_new_data"),
+        ("08", "The bootstrap", "how_far_to_trust_it"),
+        ("07", "Summary", "when_the_line_misleads"),
+        ("09", "a remark of the instructor's", "from_line_to_neuron"),
+    ],
+)
+def test_a_format_1_key_finds_its_section_after_the_renumbering(number, heading, lesson):
+    assert find_section(number, heading).number == LESSONS[lesson].number

@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from course_tools import notebook_files
 from course_tools.build.source import exercise_name
 from course_tools.cli import main
+from course_tools.sections import find_section
 from course_tools.start import keeping, update
 from course_utils import progress_log
 from course_utils.data import COURSE_ROOT
@@ -230,3 +231,14 @@ def test_a_copy_that_was_cut_off_is_completed(tmp_path, size):
     assert start(tmp_path) == 0
     for name, root in originals.items():
         assert (tmp_path / name).read_bytes() == (root / name).read_bytes()
+
+
+def test_a_key_still_finds_every_section_of_format_1(work):
+    lost = []
+    for path in sorted(work.glob("*.ipynb")):
+        for cell in notebook_files.read(path).cells:
+            heading = cell.source.partition("\n")[0].lstrip("# ")
+            if cell.cell_type == "markdown" and cell.source.startswith("##"):
+                is_lost = not find_section(path.name[:2], heading).is_found
+                lost += [heading] * (is_lost and not heading.startswith("Exercise"))
+    assert lost == []

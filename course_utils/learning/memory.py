@@ -1,0 +1,89 @@
+"""What the log says of a learner: what is learned, what is due, and what keeps going wrong."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from course_utils.catalog import Lesson, lessons
+from course_utils.checking.question import Question
+from course_utils.learning.skills import Skill
+from course_utils.progress_log import Entry
+
+RULE = (
+    "Whatever you miss, or need help with, comes back the next day, and once more a week after "
+    "you get it right."
+)
+HOUR = 3600
+GAPS = (12 * HOUR, 156 * HOUR)  # half a day short, so that an evening's miss is due next morning
+RECENT_MISTAKES = 20
+
+
+def skills_of(lesson: Lesson) -> Sequence[Skill]:
+    return lesson.module("practice").SKILLS if (lesson.folder / "practice.py").exists() else []
+
+
+@dataclass(frozen=True)
+class Memory:
+    entries: Sequence[Entry]
+
+    def first_tries(self, name: str) -> list[Entry]:
+        """The first thing done on each problem of a skill. Only "correct" here is unaided."""
+        firsts: dict[int, Entry] = {}
+        for entry in self.entries:
+            if entry.name == name and entry.problem:
+                firsts.setdefault(entry.problem, entry)
+        return list(firsts.values())
+
+    def is_learned(self, skill: Skill) -> bool:
+        return [entry.status for entry in self.first_tries(skill.name)[-1:]] == ["correct"]
+
+    def until_correct(self, name: str) -> list[Entry]:
+        """What was done on a lesson's exercise, up to its first right answer."""
+        own = [entry for entry in self.entries if entry.name == name and not entry.problem]
+        ends = (index + 1 for index, entry in enumerate(own) if entry.status == "correct")
+        return own[: next(ends, None)]
+
+    def was_copied(self, name: str) -> bool:
+        statuses = [entry.status for entry in self.until_correct(name)]
+        return "solution" in statuses and "correct" in statuses
+
+    def is_due(self, item: Skill | Question) -> bool:
+        if isinstance(item, Question):
+            events = [one for one in self.entries if one.name == item.name and not one.problem]
+        else:
+            struggles = (one for name in item.follows for one in self.until_correct(name))
+            events = self.first_tries(item.name) + [e for e in struggles if e.status != "correct"]
+        due, gaps_left = math.inf, list[float]()
+        for event in sorted(events, key=lambda entry: entry.time):
+            if event.status != "correct":
+                due, gaps_left = event.time + GAPS[0], [*GAPS[1:], math.inf]
+            elif event.time >= due:
+                due = event.time + gaps_left.pop(0)
+        return due <= time.time()
+
+    def due(self) -> list[Skill | Question]:
+        items: list[Skill | Question] = [one for lesson in lessons() for one in skills_of(lesson)]
+        items += [question for lesson in lessons() for question in lesson.questions]
+        return list(filter(self.is_due, items))
+
+    def lessons_begun(self) -> list[Lesson]:
+        names = {entry.name for entry in self.entries}
+        return [
+            lesson
+            for lesson in lessons()
+            if any(item.name in names for item in (*lesson.items, *skills_of(lesson)))
+        ]
+
+    def last_practised(self, skill: Skill) -> float:
+        return max((entry.time for entry in self.first_tries(skill.name)), default=0)
+
+    def habit(self) -> tuple[Entry, int] | None:
+        """The commonest recent mistake, if it was made on more than one exercise or problem."""
+        distinct = {(e.name, e.problem, e.mistake): e for e in self.entries if e.mistake}
+        recent = list(distinct.values())[-RECENT_MISTAKES:]
+        for mistake, count in Counter(entry.mistake for entry in reversed(recent)).most_common(1):
+            if count > 1:
+                return [entry for entry in recent if entry.mistake == mistake][-1], count
+        return None

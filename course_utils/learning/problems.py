@@ -1,0 +1,74 @@
+"""`practice()` and `review()`: choose the next problem, show it, and keep it for `check`."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from itertools import takewhile
+
+from course_utils import progress_log
+from course_utils.catalog import UnknownName, lessons
+from course_utils.checking.question import Question
+from course_utils.display import as_html, panel, publish
+from course_utils.learning.memory import Memory, skills_of
+from course_utils.learning.skills import Problem, Skill
+from course_utils.quizzes import quiz
+
+# What `check("practice", …)` and `check("review", …)` judge. None until a problem is shown.
+on_show: dict[str, Problem | None] = {"practice": None, "review": None}
+_last_shown: dict[str, float] = {}
+
+
+def practice(name: str | None = None) -> None:
+    """Show the next problem, on fresh numbers. `name` picks a skill, or a lesson such as "04"."""
+    memory = Memory(progress_log.read().entries)
+    choices = {skill.name: [skill] for lesson in lessons() for skill in skills_of(lesson)}
+    for lesson in filter(skills_of, lessons()):
+        choices |= dict.fromkeys((lesson.number, lesson.name), list(skills_of(lesson)))
+    if name is None:
+        begun = list(filter(skills_of, memory.lessons_begun()))
+        chosen = begun[::-1] or list(filter(skills_of, lessons()))[:1]
+        skills = [skill for lesson in chosen for skill in skills_of(lesson)]
+    elif isinstance(name, str) and name in choices:
+        skills = choices[name]
+    else:
+        raise UnknownName("skill", name, choices)
+    _show("practice", skills, memory)
+
+
+def review(before: str | None = None) -> None:
+    """Two minutes on earlier lessons: a quiz question that you missed, and one problem."""
+    memory = Memory(progress_log.read().entries)
+    earlier = list(takewhile(lambda lesson: lesson.name != before, lessons()))
+    due = memory.due()
+    for question in [item for item in due if isinstance(item, Question)][:1]:
+        quiz(question.name)
+    begun = [lesson for lesson in earlier if lesson in memory.lessons_begun()]
+    # With no record, as on a new computer, go back one lesson.
+    fallback = list(filter(skills_of, earlier))
+    chosen = list(filter(skills_of, begun))[::-1] or (fallback[-1:] if before else fallback[:1])
+    skills = [skill for lesson in chosen for skill in skills_of(lesson)]
+    _show("review", [item for item in due if isinstance(item, Skill)] or skills, memory)
+
+
+def _show(slot: str, skills: Sequence[Skill], memory: Memory) -> None:
+    if not skills:
+        return publish("There is nothing to practise yet.", panel("Nothing to practise yet."))
+
+    def urgency(skill: Skill) -> tuple[bool, bool, float]:
+        last = max(memory.last_practised(skill), _last_shown.get(skill.name, 0))
+        return not memory.is_due(skill), memory.is_learned(skill), last
+
+    skill = min(skills, key=urgency)
+    _last_shown[skill.name] = time.time()
+    problem = on_show[slot] = skill.problem(1 + secrets.randbelow(2**31 - 1))
+    heading = f"{slot.capitalize()}: {skill.title}."
+    how = (
+        f'Answer with `check("{slot}", ...)`. Stuck? `hint("{slot}")`, then `solution("{slot}")`. '
+        f'More like it: `practice("{skill.name}")`.'
+    )
+    publish(
+        f"{heading} {problem.ask}\n{how}",
+        panel(
+            f"<b>{as_html(heading)}</b><p>{as_html(problem.ask)}</p><small>{as_html(how)}</small>"
+        ),
+    )

@@ -1,0 +1,85 @@
+"""`progress()`: what is learned, what is due, and the mistake that keeps coming back."""
+
+from collections.abc import Iterator, Sequence
+
+from course_utils import progress_log
+from course_utils.catalog import Lesson, lessons
+from course_utils.checking.exercise import Exercise
+from course_utils.display import as_html, panel, publish
+from course_utils.learning.memory import RULE, Memory, skills_of
+from course_utils.learning.skills import Skill
+
+
+def progress() -> None:
+    """Show what has been done and learned in this work folder, and what to do next."""
+    if progress_log.is_off():
+        note = "This copy keeps no progress. In your own copy, a table of the lessons appears here."
+        publish(note, panel(note))
+        return
+    log = progress_log.read()
+    memory = Memory(log.entries)
+    done = {name for name, status in log.statuses.items() if status == "correct"}
+    rows = [("Lesson", "Exercises", "Quiz", "Skills learned", "")]
+    rows += [_row(lesson, memory, done) for lesson in lessons()]
+    closing = "\n".join(filter(None, [*_advice(memory, done), log.problem]))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    text = "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    publish(f"{text}\n{closing}", panel(_table(rows) + as_html(closing)))
+
+
+def _row(lesson: Lesson, memory: Memory, done: set[str]) -> tuple[str, str, str, str, str]:
+    exercises = [item.name in done for item in lesson.exercises]
+    questions = [item.name in done for item in lesson.questions]
+    skills = [memory.is_learned(skill) for skill in skills_of(lesson)]
+    copied = sum(memory.was_copied(item.name) for item in lesson.exercises)
+    finished = "✓ learned" if skills and all(skills) else "✓ done"
+    return (
+        f"{lesson.number} {lesson.title}",
+        _tally(exercises) + f" ({copied} from the solution)" * bool(copied),
+        _tally(questions),
+        _tally(skills),
+        finished if all(exercises + questions) else "",
+    )
+
+
+def _tally(flags: Sequence[bool]) -> str:
+    return f"{sum(flags)} of {len(flags)}" if flags else ""
+
+
+def _advice(memory: Memory, done: set[str]) -> Iterator[str]:
+    left = [
+        (lesson, item) for lesson in lessons() for item in lesson.items if item.name not in done
+    ]
+    begun = memory.lessons_begun()
+    # Someone who began at a later lesson, or before an update added exercises, carries on there.
+    for lesson, item in ([pair for pair in left if pair[0] in begun[-1:]] or left)[:1]:
+        kind = "exercise" if isinstance(item, Exercise) else "quiz"
+        yield f"Next: the {kind} `{item.name}` in {lesson.notebook}.ipynb."
+    if not left:
+        yield "You have finished every lesson."
+    if due := memory.due():
+        names = [one.title if isinstance(one, Skill) else f"the quiz `{one.name}`" for one in due]
+        yield f"Due now: {_some(names)}. Run `review()`. {RULE}"
+    skills = [skill for lesson in begun for skill in skills_of(lesson)]
+    if to_learn := [f"`{skill.name}`" for skill in skills if not memory.is_learned(skill)]:
+        yield f"Not yet done unaided on fresh numbers: {_some(to_learn)}. Run `practice()`."
+    if habit := memory.habit():
+        entry, count = habit
+        name = entry.mistake.replace("_", " ")
+        yield f"Watch for “{name}”, which has come up {count} times. Last time: {entry.advice}"
+    known = {item.name for lesson in lessons() for item in lesson.items}
+    if earlier := sorted(done - known):
+        yield f"Also done, in an earlier version of the course: {', '.join(earlier)}."
+
+
+def _some(names: Sequence[str], most: int = 4) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    def line(cells: Sequence[str], tag: str) -> str:
+        inner = (f'<{tag} style="text-align:left">{as_html(cell)}</{tag}>' for cell in cells)
+        return f"<tr>{''.join(inner)}</tr>"
+
+    body = "".join(line(row, "td") for row in rows[1:])
+    return f'<table style="margin:0 0 .6em">{line(rows[0], "th")}{body}</table>'

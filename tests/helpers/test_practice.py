@@ -1,0 +1,198 @@
+"""Practice problems, and the memory that decides what comes back."""
+
+import json
+import re
+import shutil
+import time
+
+import numpy as np
+import pytest
+
+from course_utils import check, hint, practice, progress, progress_log, review, solution
+from course_utils.catalog import find_question
+from course_utils.learning import Calculation, Judgement, problems
+from course_utils.learning.memory import Memory, skills_of
+from course_utils.work_folder import MANIFEST
+from tests.support.course import EXERCISES, LESSONS, QUESTIONS, each
+
+SKILLS = [skill for lesson in LESSONS.values() for skill in skills_of(lesson)]
+BY_NAME = {skill.name: skill for skill in SKILLS}
+DAY = 86_400
+
+
+@pytest.fixture(autouse=True)
+def days(tmp_path, monkeypatch):
+    """A fresh work folder, and a list to which a test adds the days that pass."""
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work" / MANIFEST).touch()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.delenv(progress_log.OFF_SWITCH)
+    for slot in problems.on_show:
+        monkeypatch.setitem(problems.on_show, slot, None)
+    passed = []
+    monkeypatch.setattr(time, "time", lambda: 1.8e9 + DAY * sum(passed))
+    return passed
+
+
+def memory():
+    return Memory(progress_log.read().entries)
+
+
+def right(slot="practice"):
+    return problems.on_show[slot].exercise.model
+
+
+def slip(name):
+    exercise = problems.on_show["practice"].exercise
+    return exercise.evaluate(next(m for m in exercise.mistakes if m.name == name).variants[0])
+
+
+def test_skills_cover_the_course_under_names_of_their_own():
+    assert len(BY_NAME) == len(SKILLS) >= 25
+    assert not set(BY_NAME) & {*LESSONS, *(item.name for item in [*EXERCISES, *QUESTIONS])}
+    for lesson in list(LESSONS.values())[1:12]:
+        assert {type(skill) for skill in skills_of(lesson)} == {Calculation, Judgement}
+
+
+@each("skill", SKILLS)
+def test_over_500_seeds_a_problem_is_answerable_as_asked_and_no_mistake_is_right(skill):
+    asked = set()
+    for seed in range(1, 501):
+        problem = skill.problem(seed)
+        exercise = problem.exercise
+        asked.add(problem.ask)
+        assert "{" not in problem.ask and "np." not in problem.ask
+        wrong = [exercise.evaluate(way) for m in exercise.mistakes for way in m.variants]
+        if isinstance(skill, Calculation):
+            printed = re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d)", "", problem.ask))
+            given = re.findall(r"(?<![\w.])\d+(?:\.\d+)?", exercise.given)
+            assert set(map(float, given)) <= set(map(float, printed))
+            assert exercise.check(round(float(exercise.model), skill.decimals), {})
+            assert np.min(np.abs(np.array(wrong) - exercise.model)) > 10.0**-skill.decimals
+        else:
+            assert exercise.check(", ".join(reversed(exercise.model.lower())), {})
+            assert not any(exercise.check(one, {}) for one in wrong)
+    assert len(asked) > 400
+
+
+@each("skill", SKILLS)
+def test_each_mistake_is_named_and_the_worked_solution_runs(skill):
+    for seed in range(1, 6):
+        problem = skill.problem(seed)
+        for mistake in problem.exercise.mistakes:
+            for way in mistake.variants:
+                result = problem.exercise.check(problem.exercise.evaluate(way), {})
+                assert (result.status, result.mistake) == ("incorrect", mistake.name)
+        variables = {"np": np}
+        exec(problem.worked, variables)
+        assert variables["answer"] == problem.exercise.model
+
+
+def test_a_worked_solution_puts_the_numbers_in():
+    problem = BY_NAME["one_residual"].problem(1)
+    w, b, x, y = map(int, re.findall(r"\d+", problem.ask))
+    assert f"# = {w} * {x} + {b} = {w * x + b}" in problem.worked
+    assert problem.worked.endswith(f"= {y - w * x - b}")
+
+
+@pytest.mark.parametrize("aid", [hint, solution, lambda slot: check(slot, slip("sign"))])
+def test_a_skill_is_learned_only_unaided_on_fresh_numbers(aid):
+    skill = BY_NAME["one_residual"]
+    practice(skill.name)
+    aid("practice")
+    assert "at the first try" in check("practice", right()).message
+    assert not memory().is_learned(skill)
+    practice(skill.name)
+    assert "counts as learned" in check("practice", right()).message
+    solution("practice")
+    assert memory().is_learned(skill)
+
+
+def test_an_answer_left_from_an_earlier_problem_is_no_miss():
+    practice("beat_the_mean")
+    check("practice", old := right())
+    practice("score_a_line")
+    assert check("practice", old).status == "not attempted"
+    assert memory().first_tries("score_a_line") == []
+
+
+def test_a_check_before_any_problem_says_what_to_run():
+    assert "`review()`" in check("review", 3).message
+    with pytest.raises(ValueError, match="one_residual"):
+        practice("residual")
+
+
+def test_a_copied_solution_is_recorded_as_that(capsys):
+    solution("predict")
+    check("predict", lambda x, w, b: w * x + b)
+    check("mse", lambda y, y_pred: np.mean((y - y_pred) ** 2))
+    solution("mse")
+    progress()
+    assert capsys.readouterr().out.count("(1 from the solution)") == 1
+
+
+def test_a_missed_skill_comes_back_the_next_day_and_a_week_later(days):
+    skill = BY_NAME["one_residual"]
+    practice(skill.name)
+    check("practice", slip("sign"))
+    due = []
+    for gap in (0, 1, 3, 4, 100):
+        days.append(gap)
+        due.append(memory().is_due(skill))
+        if due[-1]:
+            review(before="scikit_learn")
+            assert problems.on_show["review"].skill is skill
+            check("review", right("review"))
+    assert due == [False, True, False, True, False]
+
+
+def test_a_quiz_put_right_at_once_still_comes_back(days, capsys):
+    for status in ("incorrect", "correct"):
+        progress_log.record("meaning_of_slope", status)
+    assert memory().due() == []
+    days.append(1)
+    review(before="squared_loss")
+    assert find_question("meaning_of_slope").ask in capsys.readouterr().out
+
+
+def test_trouble_with_an_exercise_brings_up_its_skill(days):
+    solution("mse")
+    days.append(1)
+    assert memory().due() == [BY_NAME["score_a_line"]]
+
+
+def test_practice_stays_within_the_lessons_begun_and_moves_on():
+    check("predict", lambda x, w, b: w * x + b)
+    for _ in (skills := skills_of(LESSONS["a_line_by_hand"])):
+        practice()
+        check("practice", right())
+    assert all(map(memory().is_learned, skills))
+
+
+def test_progress_names_the_mistake_that_keeps_coming_but_not_one_cell_run_again(capsys):
+    for _ in range(3):
+        check("predict", lambda x, w, b: w * x)
+    assert memory().habit() is None
+    practice("one_residual")
+    check("practice", slip("no_intercept"))
+    progress()
+    assert "“no intercept”, which has come up 2 times" in capsys.readouterr().out
+
+
+def test_a_format_1_file_opens_whole(capsys):
+    results = [("mse", "correct"), ("meaning_of_slope", "incorrect"), ("gone", "correct")]
+    lines = [json.dumps({"name": name, "status": status}) for name, status in results]
+    progress_log.log_path().write_text("\n" + "\n".join(lines))
+    assert progress_log.read().statuses == dict(results)
+    progress()
+    report = capsys.readouterr().out
+    assert "Due now: the quiz `meaning_of_slope`" in report
+    assert "earlier version of the course: gone" in report
+
+
+def test_checks_and_practice_survive_their_folder_vanishing(tmp_path, capsys):
+    shutil.rmtree(tmp_path / "work")
+    assert check("predict", lambda x, w, b: w * x + b)
+    practice()
+    progress()
+    assert "cannot be saved" in capsys.readouterr().out
