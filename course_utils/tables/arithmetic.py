@@ -42,3 +42,17 @@ class Blocks:
         if sure_sum[adds_up].any() or sure_mean[averages].any():
             return SURE
         return MAYBE if adds_up.any() or averages.any() else NO
+
+
+def possible_subtotals(numbers: Array) -> Array:
+    """For each column in which several rows sum a run of rows just above them, mark those rows."""
+    if (
+        len(numbers) > 2000
+    ):  # Subtotals such as "Q1" are typed by hand, and chance ones grow common.
+        return np.zeros((0, len(numbers)), bool)
+    values = np.nan_to_num(numbers.T)
+    above = values.cumsum(axis=1) - values
+    marked = (values >= 50) & (values > np.roll(values, 1, axis=1))
+    for column, totals in enumerate(above):
+        marked[column] &= np.isin((totals - values[column]).round(4), totals.round(4))
+    return marked[marked.sum(axis=1) > 1]

@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 
 from course_utils.tables.columns import Column, infer_decimal
-from course_utils.tables.errors import TableError, quoted
+from course_utils.tables.errors import TableError, name_lines, quoted
 from course_utils.tables.sheet import naming_the_file, read_cells
 from course_utils.tables.summaries import Summaries
 
@@ -60,7 +60,9 @@ def load_table(
         is_out = Summaries(cells, lines, columns, mark, _listed(keep_lines)).found
         if is_out.any():
             notes.append("Left out as totals, units or notes. To keep one, list it in keep_lines.")
-            notes += [f"  line {lines[i]}: {quoted(cells[i])}" for i in np.flatnonzero(is_out)]
+            out = np.flatnonzero(is_out)
+            notes += [f"  line {lines[i]}: {quoted(cells[i])}" for i in out[:50]]
+            notes += [f"  and {name_lines(lines[out[50:]])}"] if len(out) > 50 else []
             columns, mark = examine(~is_out)
         last = np.flatnonzero(~is_out)[-1]
         if len(names) > 1 and columns[0].is_word[-1] and not "".join(cells[last, 1:]).strip():

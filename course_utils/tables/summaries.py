@@ -5,10 +5,11 @@ when its numbers add up, or when its place and its gaps say the same as its labe
 """
 
 import re
+from collections import defaultdict
 
 import numpy as np
 
-from course_utils.tables.arithmetic import NO, SURE, Blocks
+from course_utils.tables.arithmetic import NO, SURE, Blocks, possible_subtotals
 from course_utils.tables.columns import Column
 from course_utils.tables.errors import Array, TableError, name_lines, quoted
 
@@ -57,7 +58,8 @@ class Summaries:
         groups = _labelled_rows(columns)
         self._is_labelled = np.isin(rows, [row for *_, group in groups for row in group])
         no_label = np.delete(gaps, numeric, axis=0).any(axis=0) & ~self._is_labelled
-        groups += [("", False, np.flatnonzero(no_label))] if _stand_alone(no_label) else []
+        for marked in [no_label, *possible_subtotals(self._numbers) & ~self._is_labelled]:
+            groups += [("", False, np.flatnonzero(marked))] if _stand_alone(marked) else []
         groups += [
             ("", False, rows[[row]]) for row in {0, *rows[-2:]} if not self._is_labelled[row]
         ]
@@ -80,7 +82,8 @@ class Summaries:
                 continue
             is_odd = (oddities[rows] > 0) | self._has_gap[rows]
             is_total, is_single = bool(re.search(_TOTAL, label)), len(group) == 1
-            may_average = is_odd & self._is_late[rows] | (is_bare and not is_total)
+            is_mean = bool(re.search(r"\b(average|avg|mean|median)\W*$", label))
+            may_average = is_odd & self._is_late[rows] | (is_bare and not is_total) | is_mean
             fits = np.array(
                 [blocks.fit(*each, bool(label)) for each in zip(rows, may_average, strict=True)]
             )
@@ -95,6 +98,7 @@ class Summaries:
                     ((fits > NO).all() and (is_bare or is_total))
                     or (is_bare and re.search(_TECHNICAL, label))
                     or (is_bare and is_single and (" " in label or at_end[rows[0]]))
+                    or (is_mean and is_single and at_end[rows[0]])
                     or (at_end[rows] & (oddities[rows] > 0)).all()
                     or (is_total and (self._numbers[rows] > 2 * blocks.largest).any(axis=1).all())
                 )
@@ -111,11 +115,18 @@ def _labelled_rows(columns: list[Column]) -> list[tuple[str, bool, Array]]:
     texts = [(c, code, c.texts[code].lower()) for c in columns for code in c.word_codes]
     suspects = [each for each in texts if len(each[2]) < 50 and _LABEL.search(each[2])]
     others = {_words(text) for *_, text in texts if not _LABEL.search(text)} if suspects else ()
-    groups = []
+    codes_of = defaultdict(list)
     for column, code, label in suspects:
-        rest, has_it = _words(_FILLER.sub("", label)), column.codes == code
-        if _stand_alone(has_it) or re.fullmatch(_TOTAL, label):
-            groups.append((label, set(rest) <= names or rest in others, np.flatnonzero(has_it)))
+        rest = _words(_FILLER.sub("", label))
+        is_bare = set(rest) <= names or rest in others
+        if len(suspects) > 30 and not is_bare:  # One of so many would add up by chance.
+            label = _LABEL.findall(label)[0]
+        codes_of[column, label, is_bare].append(code)
+    groups = []
+    for (column, label, is_bare), codes in codes_of.items():
+        has_it = np.isin(column.codes, codes)
+        if _stand_alone(has_it) or (is_bare and re.fullmatch(_TOTAL, label)):
+            groups.append((label, is_bare, np.flatnonzero(has_it)))
     return groups
 
 

@@ -40,6 +40,11 @@ EXTRA_ROWS = {
         *[["Petrol", "Total", *PETROL_TOTAL], *PETROL],
     ],
     "subtotals with no label": [*DIESEL, ["", "", *DIESEL_TOTAL], *PETROL, ["", "", *PETROL_TOTAL]],
+    "subtotals with any label": [
+        *[*DIESEL, ["Q1", "sold", *DIESEL_TOTAL]],
+        *[*PETROL, ["Q2", "sold", *PETROL_TOTAL], ["Half year", "sold", *TOTAL]],
+    ],
+    "a mean with a longer label": [*CARS, ["Any", "Fleet average", *MEAN]],
     "group means": [
         *[*DIESEL, ["Diesel", "Average", 52167, 9400]],
         *[*PETROL, ["Petrol", "Average", 37333, 9513]],
@@ -79,6 +84,16 @@ def test_a_row_that_may_be_either_stops_and_asks(saved, row):
         load_table(path)
     assert load_table(path, skip_lines=[5]).to_numpy().tolist() == CARS
     assert load_table(path, keep_lines=[5]).to_numpy().tolist() == [*DIESEL, row, *PETROL]
+
+
+def test_an_average_from_elsewhere_in_the_last_row_stops_and_asks(saved):
+    with pytest.raises(TableError, match="line 8"):
+        load_table(saved(as_text([HEADER, *CARS, ["Any", "National average", 60000, 8000]])))
+
+
+def test_comments_that_start_like_a_summary_lose_no_row(saved):
+    rows = [[f"All good {i}x" if i % 2 else "fine", 50 + i * 7919 % 300] for i in range(3000)]
+    assert len(load_table(saved(as_text([["comment", "y"], *rows])))) == 3000
 
 
 def test_a_row_that_was_left_out_can_be_kept(saved):
