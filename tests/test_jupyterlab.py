@@ -1,52 +1,127 @@
 """A learner's first minutes, in real JupyterLab."""
 
+import types
+
+import pytest
+
+from course_utils.checking import Choice
 from course_utils.progress_log import FILE_NAME
 from tests.support.browser import chromium
-from tests.support.lab import jupyterlab, run_all
+from tests.support.course import QUESTIONS
+from tests.support.lab import (
+    commit_prediction,
+    jupyterlab,
+    run_all,
+    wait_for_kernel,
+    write_notebook,
+)
+
+QUESTION = next(one for one in QUESTIONS if isinstance(one, Choice) and not one.takes_several)
+(RIGHT,) = QUESTION.key
 
 
-def test_a_learner_is_diagnosed_gets_it_right_answers_a_quiz_and_moves_a_slider(tmp_path):
-    work = tmp_path / "work"
-    with chromium() as browser, jupyterlab(work, tmp_path / "home") as url:
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    with chromium() as browser, jupyterlab(folder / "work", folder / "home") as url:
         from playwright.sync_api import expect
 
         expect.set_options(timeout=60_000)
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         requests = []
         page.on("request", lambda request: requests.append(request.url))
-        page.goto(url())
-        run_all(page)
-        expect(page.locator("h1")).to_contain_text("Start here")
-
-        cell = page.locator(".jp-CodeCell", has_text='check("room_area"')
-        verdict = cell.locator(".course-panel")
-        expect(verdict).to_contain_text("Not attempted")
-        for typed, reply in [
-            ("12 + 15", "You added the two sides"),
-            ("'<b>$1 or $2</b>'", "<b>$1 or $2</b>"),
-            ("12 * 15", "Correct"),
-        ]:
-            cell.locator(".cm-content").fill(f'area = {typed}\ncheck("room_area", area)')
-            page.keyboard.press("Control+Enter")
-            expect(verdict).to_contain_text(reply)
-
-        quiz = page.locator(".course-quiz")
-        quiz.get_by_label("The notebook was not saved").click()
-        quiz.get_by_role("button").click()
-        expect(quiz.get_by_role("status")).to_contain_text("A is wrong")
-        quiz.get_by_label("The notebook was not saved").focus()
-        for key in ("Tab", "Space", "Tab", "Tab", "Space"):
-            page.keyboard.press(key)
-        expect(quiz.get_by_role("status")).to_contain_text("Correct")
-
-        explorer = page.locator(".jp-CodeCell", has_text='explore("price_per_foot")')
-        picture = explorer.locator("img")
-        before = picture.get_attribute("src")
-        explorer.get_by_role("slider").press("ArrowRight")
-        expect(explorer).to_contain_text("At $130 a square foot")
-        expect(picture).to_have_count(1)
-        expect(picture).not_to_have_attribute("src", before)
-        expect(picture).to_have_js_property("naturalWidth", 875)
-
-    assert (work / FILE_NAME).read_text().count('"correct"') == 2
+        yield types.SimpleNamespace(page=page, url=url, work=folder / "work", expect=expect)
     assert [url for url in requests if "//127.0.0.1:" not in url and url.startswith("http")] == []
+
+
+def open_widgets(lab, name):
+    cells = ["from course_utils import *", f'quiz("{QUESTION.name}")', 'explore("price_per_foot")']
+    write_notebook(lab.work / name, *cells)
+    lab.page.goto(lab.url(name) + "&reset")
+    run_all(lab.page)
+    return lab.page.locator(".jp-NotebookPanel:visible")
+
+
+def command(page, name):
+    page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+
+def test_a_learner_is_diagnosed_and_gets_it_right(lab):
+    page, expect = lab.page, lab.expect
+    page.goto(lab.url())
+    run_all(page)
+    expect(page.locator("h1")).to_contain_text("Start here")
+    cell = page.locator(".jp-CodeCell", has_text='check("room_area"').first
+    verdict = cell.locator(".course-panel")
+    expect(verdict).to_contain_text("Not attempted")
+    for typed, reply in [
+        ("12 + 15", "You added the two sides"),
+        ("'<b>$1 or $2</b>'", "<b>$1 or $2</b>"),
+        ("12 * 15", "Correct"),
+    ]:
+        cell.locator(".cm-content").fill(f'area = {typed}\ncheck("room_area", area)')
+        page.keyboard.press("Control+Enter")
+        expect(verdict).to_contain_text(reply)
+    assert "room_area" in (lab.work / FILE_NAME).read_text(encoding="utf-8")
+    command(page, "docmanager:save")
+
+
+def test_keys_work_the_quiz_and_the_explorer_and_never_the_notebook(lab):
+    page, expect = lab.page, lab.expect
+    notebook = open_widgets(lab, "keys.ipynb")
+    options, verdict = notebook.locator(".course-quiz input"), notebook.locator(".course-quiz")
+    options.nth(RIGHT).click()
+    for key in ("b", "d", "d", "ArrowDown", "ArrowUp", "Shift+Enter", "Control+Enter"):
+        page.keyboard.press(key)
+    expect(verdict).to_contain_text("✓ Correct")
+    expect(options.nth(RIGHT)).to_be_checked()
+    page.keyboard.press("ArrowDown")
+    expect(verdict).not_to_contain_text("✓ Correct")
+    assert QUESTION.name in (lab.work / FILE_NAME).read_text(encoding="utf-8")
+
+    explorer = notebook.locator(".course-explorer")
+    expect(explorer.locator("svg")).to_have_count(0)
+    commit_prediction(explorer)
+    for key in ("b", "d", "d", "Shift+Enter", "ArrowUp"):
+        page.keyboard.press(key)
+    expect(explorer).to_contain_text("At $130 a square foot")
+    explorer.get_by_role("button", name="Tilt the line").hover()
+    page.mouse.down()
+    page.mouse.move(700, 0, steps=5)
+    page.mouse.up()
+    expect(explorer.get_by_role("slider")).to_have_value("300")
+    explorer.get_by_role("button", name="Show the answer").click()
+    expect(explorer).to_contain_text("It turned out otherwise")
+    expect(notebook.locator(".jp-InputPrompt")).to_have_text(["[1]:", "[2]:", "[3]:"])
+    command(page, "docmanager:save")
+
+
+@pytest.mark.parametrize("kernel", ["new", "none"])
+def test_a_reopened_notebook_shows_the_picture_and_the_quiz(lab, kernel):
+    page, expect, name = lab.page, lab.expect, f"reopened_{kernel}.ipynb"
+    notebook = open_widgets(lab, name)
+    expect(notebook.locator(".course-widget")).to_have_count(2)
+    command(page, "docmanager:save")
+    saved = (lab.work / name).read_text(encoding="utf-8")
+    assert "widget-view" not in saved and "image/png" in saved
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    command(page, "application:close-all")
+    page.goto(lab.url("keys.ipynb").replace("/tree/keys.ipynb", "") + "&reset")
+    page.wait_for_function("window.jupyterapp?.commands.hasCommand('docmanager:open')")
+    page.evaluate(
+        """async ([path, shouldStart]) => {
+            await jupyterapp.restored;
+            await jupyterapp.commands.execute(
+                'docmanager:open', { path, kernelPreference: { shouldStart } });
+        }""",
+        [name, kernel == "new"],
+    )
+    if kernel == "new":
+        wait_for_kernel(page)
+    expect(notebook.get_by_role("img", name="One house as a dot")).to_be_visible()
+    expect(notebook.get_by_text(QUESTION.labels[0].replace("`", ""))).to_be_visible()
+    expect(notebook).not_to_contain_text("widget")
+    if kernel == "new":
+        run_all(page)
+        expect(notebook.locator(".course-widget")).to_have_count(2)
+        command(page, "docmanager:save")

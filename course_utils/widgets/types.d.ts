@@ -1,6 +1,7 @@
 // What passes between Python and the scripts. Text marked HTML has been escaped by Python.
 type Html = string;
 type Values = Record<string, number | string>;
+// biome-ignore lint/suspicious/noExplicitAny: each kind of request has its own kind of reply
 type AskPython = (request: object) => Promise<any>;
 
 interface QuestionSpec {

@@ -10,6 +10,8 @@ import sys
 import time
 import urllib.request
 
+import nbformat
+
 
 @contextlib.contextmanager
 def jupyterlab(work_folder, home):
@@ -60,3 +62,14 @@ def run_all(page):
     wait_for_kernel(page)
     page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
     wait_for_kernel(page)
+
+
+def write_notebook(path, *sources):
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
+
+
+def commit_prediction(explorer):
+    explorer.get_by_role("radio").first.check()
+    explorer.get_by_role("button", name="Commit").click()

@@ -1,0 +1,8 @@
+// What the site's pages load beside our scripts.
+declare var MathJax: { [part: string]: { promise?: Promise<void>; [setting: string]: unknown } };
+declare const Reveal: { initialize(options: object): void };
+declare const RevealNotes: unknown;
+
+interface ParentNode {
+  querySelectorAll(selectors: `.slides ${string}`): NodeListOf<HTMLElement>;
+}
