@@ -40,7 +40,8 @@ def publish(
 ) -> None:
     """Show one output in several forms. The reader's program picks the richest it can run."""
     if notebook_shell() is None:
-        print(text)
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # a pipe on Windows has no ✓
+        print(text.encode(encoding, "replace").decode(encoding))
         return
     from IPython.display import display
 

@@ -45,7 +45,7 @@ jobs:
       - name: Test the set-up, the helpers and JupyterLab
         run: >-
           python run.py test tests/tools/test_run.py tests/checking tests/helpers tests/tables
-          tests/test_jupyterlab.py
+          tests/tools/test_start.py tests/test_jupyterlab.py
       # Lax, because the last digits of a result can differ from those stored on Linux.
       - name: Run the solved lessons
         run: >-

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 import time
 
 import numpy as np
@@ -190,6 +191,7 @@ def test_a_format_1_file_opens_whole(capsys):
     assert "earlier version of the course: gone" in report
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a folder that is in use")
 def test_checks_and_practice_survive_their_folder_vanishing(tmp_path, capsys):
     shutil.rmtree(tmp_path / "work")
     assert check("predict", lambda x, w, b: w * x + b)
