@@ -3,6 +3,7 @@
 Widgets, matplotlib and pandas load on first use, so that `check` is quick in a plain script.
 """
 
+from course_utils.cases import case_file
 from course_utils.checking.result import Result
 from course_utils.data import data_path
 from course_utils.editions import edition
@@ -17,6 +18,7 @@ from course_utils.tables.prepare import prepare_table
 
 __all__ = [
     "Result",
+    "case_file",
     "check",
     "data_path",
     "edition",

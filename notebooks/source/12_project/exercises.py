@@ -4,13 +4,26 @@ from course_utils.catalog import Items
 from course_utils.checking import Choice, Edit, Function, Milestone, Mistake, Value, right, wrong
 
 from ..common.examples import LIBRARY, SALES
-from .rules import judge_model, judge_split
+from .case_exercises import CASE_ITEMS
+from .case_exercises import SOLVED as SOLVED
+from .king_county import GOALS as GOALS
+from .rules import NOT_ALIKE, RANGE_FAULTS, judge_model, judge_ranges, judge_split
+from .trial import LEAK, MISSING_COLUMN
 
 SPLIT = SALES + 'train, test = sales[sales["house"] % 5 != 0], sales[sales["house"] % 5 == 0]\n'
 PIPELINE = (
     LIBRARY
     + "from sklearn.pipeline import make_pipeline\n"
     + "from sklearn.preprocessing import StandardScaler\n"
+)
+NEEDS_PRICES = (
+    "Your code looks for a `price` column that is not there. `new` has none: its prices are what "
+    "you are predicting. A feature made from a house's own price would be a leak."
+)
+STILL_A_LOG = "Those numbers are far too small for dollars. If they are logs, undo the log."
+FITTED_ELSEWHERE = (
+    "Your answers do not come from the `train` that is passed in. Fit inside the function, to that "
+    "table, and do not use a model fitted earlier."
 )
 
 
@@ -22,7 +35,72 @@ def prices_and_guesses(random: np.random.RandomState) -> list[tuple[np.ndarray, 
     return samples
 
 
+PROJECT_MODEL = Milestone(
+    name="project_model",
+    given=SPLIT + PIPELINE,
+    answer="""
+        def make_features(table):
+            features = table[["grade", "view", "waterfront"]].copy()
+            features["log_area"] = np.log(table["sqft_living"])
+            features["log_lot"] = np.log(table["sqft_lot"])
+            return features.join(pd.get_dummies(table["zipcode"], prefix="zip", dtype=int))
+
+
+        def fit_and_predict(train, new):
+            X = make_features(train).iloc[:, :-1]  # the last zip code is the reference
+            model = make_pipeline(StandardScaler(), LinearRegression())
+            model.fit(X, np.log(train["price"]))
+            X_new = make_features(new).reindex(columns=X.columns, fill_value=0)
+            return np.exp(model.predict(X_new))
+    """,
+    rule=judge_model,
+    mistakes=[
+        Mistake(
+            "needs_test_prices",
+            NEEDS_PRICES,
+            Edit('train["price"]', 'new["price"]'),
+        ),
+        Mistake(
+            "not_one_price_each",
+            "Return one finite price for each row of `new`, in an array of shape (n,).",
+            Edit("predict(X_new)", "predict(X)"),
+        ),
+        Mistake("still_a_log", STILL_A_LOG, Edit("np.exp", "")),
+        Mistake(
+            "fitted_elsewhere",
+            FITTED_ELSEWHERE,
+            Edit("(train, new)", "(_, new)"),
+        ),
+        Mistake(
+            "leak",
+            LEAK.format("a variable of the notebook"),
+            Edit("X = make", "train = sales\n    X = make"),
+        ),
+        Mistake("missing_column", MISSING_COLUMN, Edit('"view"', '"age"')),
+        Mistake(
+            "out_of_order",
+            "Your prices have nothing to do with the houses that they stand beside. Return them in "
+            "the order of the rows of `new`. Sorting, grouping or merging can change that order.",
+            Edit("make_features(new)", 'make_features(new.sort_values("date"))'),
+        ),
+        Mistake(
+            "score_not_beaten",
+            "The method works, but its held-out RMSE is above the score to beat.",
+            Edit("iloc[:, :-1]", "iloc[:, :5]"),
+        ),
+    ],
+    hints=[
+        "Location is the largest thing that area leaves out. After that, try `grade`, `view` "
+        "and `waterfront`. If you fit the log of the price, take the log of the area too.",
+        "Write one function that turns a table into features, with `pd.get_dummies` for the "
+        "zip code. Use it on both tables, and `reindex` the second to match the first.",
+    ],
+    why="The zip code brings in location. The logs turn percentages into equal steps. One "
+    "function makes the features for both tables, so that they cannot differ.",
+)
+
 ITEMS: Items = [
+    *CASE_ITEMS,
     Value(
         name="suspect_row",
         given=SALES + 'zeros = sales["house"][sales["bedrooms"] * sales["bathrooms"] == 0]',
@@ -93,6 +171,11 @@ ITEMS: Items = [
                 "right[::-1]",
                 Edit("% 4", "% 2"),
             ),
+            Mistake(
+                "not_alike",
+                NOT_ALIKE,
+                Edit('["house"] % 4 == 0', '.groupby("house")["price"].transform("max") > 700_000'),
+            ),
         ],
         hints=[
             "Make a True or False for each row that depends only on its `house` number.",
@@ -145,59 +228,7 @@ ITEMS: Items = [
         why="A baseline is a model, so it follows the same rule: learn from the training set, and "
         "be scored on the test set.",
     ),
-    Milestone(
-        name="project_model",
-        given=SPLIT + PIPELINE,
-        answer="""
-            def make_features(table):
-                features = table[["grade", "view", "waterfront"]].copy()
-                features["log_area"] = np.log(table["sqft_living"])
-                features["log_lot"] = np.log(table["sqft_lot"])
-                return features.join(pd.get_dummies(table["zipcode"], prefix="zip", dtype=int))
-
-
-            def fit_and_predict(train, new):
-                X = make_features(train).iloc[:, :-1]  # the last zip code is the reference
-                model = make_pipeline(StandardScaler(), LinearRegression())
-                model.fit(X, np.log(train["price"]))
-                X_new = make_features(new).reindex(columns=X.columns, fill_value=0)
-                return np.exp(model.predict(X_new))
-        """,
-        rule=judge_model,
-        mistakes=[
-            Mistake(
-                "needs_test_prices",
-                "Your code looks for a `price` column that is not there. `new` has none: its "
-                "prices are what you are predicting.",
-                Edit('train["price"]', 'new["price"]'),
-            ),
-            Mistake(
-                "not_one_price_each",
-                "Return one finite price for each row of `new`, in an array of shape (n,).",
-                Edit("predict(X_new)", "predict(X)"),
-            ),
-            Mistake("still_a_log", "Those are logs of prices. Undo the log.", Edit("np.exp", "")),
-            Mistake(
-                "fitted_elsewhere",
-                "Your predictions do not follow the prices in the `train` that is passed in. Fit "
-                "inside the function, and do not use `sales` or a model fitted earlier.",
-                Edit("X = make", "train = sales\n    X = make"),
-            ),
-            Mistake(
-                "score_not_beaten",
-                "The method works, but its held-out RMSE is above the score to beat.",
-                Edit("iloc[:, :-1]", "iloc[:, :5]"),
-            ),
-        ],
-        hints=[
-            "Location is the largest thing that area leaves out. After that, try `grade`, `view` "
-            "and `waterfront`. If you fit the log of the price, take the log of the area too.",
-            "Write one function that turns a table into features, with `pd.get_dummies` for the "
-            "zip code. Use it on both tables, and `reindex` the second to match the first.",
-        ],
-        why="The zip code brings in location. The logs turn percentages into equal steps. One "
-        "function makes the features for both tables, so that they cannot differ.",
-    ),
+    PROJECT_MODEL,
     Function(
         name="typical_percent_miss",
         answer="""
@@ -230,6 +261,63 @@ ITEMS: Items = [
         ],
         why="Half of the houses are missed by less than this, and half by more. A few mansions "
         "can dominate the RMSE, but they hardly move a median.",
+    ),
+    Milestone(
+        name="price_ranges",
+        uses=[PROJECT_MODEL],
+        answer="""
+            def predict_range(train, new):
+                is_aside = train["house"] % 4 == 0
+                fitting, aside = train[~is_aside], train[is_aside]
+                ratios = aside["price"] / fit_and_predict(fitting, aside.drop(columns="price"))
+                below, above = np.percentile(ratios, [5, 95])
+                guess = fit_and_predict(train, new)
+                return guess * below, guess * above
+        """,
+        rule=judge_ranges,
+        mistakes=[
+            Mistake(
+                "not_one_range_each",
+                "Return two arrays, the low ends and the high ends, each with one finite number "
+                "for each row of `new`.",
+                Edit("guess * below, guess * above", "below, above"),
+            ),
+            Mistake("ends_swapped", "The low ends come first.", Edit("[5, 95]", "[95, 5]")),
+            Mistake("needs_test_prices", NEEDS_PRICES, Edit('aside["price"]', 'new["price"]')),
+            Mistake(
+                "still_a_log",
+                STILL_A_LOG,
+                Edit("guess * below, guess * above", "np.log([guess * below, guess * above])"),
+            ),
+            Mistake("fitted_elsewhere", FITTED_ELSEWHERE, Edit("range(train,", "range(_,")),
+            Mistake(
+                "leak",
+                LEAK.format("a variable of the notebook"),
+                Edit("train[~is_aside], train[is_aside]", "train, test"),
+            ),
+            *(
+                Mistake(name, RANGE_FAULTS[name], way)
+                for name, way in {
+                    "holds_too_few": Edit("[5, 95]", "[10, 90]"),
+                    "holds_too_many": Edit("[5, 95]", "[1, 99]"),
+                    "uneven_coverage": Edit("* below, guess * above", "- 2e5, guess + 2e5"),
+                    "too_wide": Edit(
+                        "    is_aside = ",
+                        '    fit_and_predict = lambda t, n: n["sqft_living"] * t["price"].mean()\n'
+                        "    is_aside = ",
+                    ),
+                }.items()
+            ),
+        ],
+        hints=[
+            "A range comes from how far your model misses houses that it was not fitted to. Set "
+            "some of `train` aside to find out. Are the misses steadier in dollars, or as ratios?",
+            "On the rows set aside, divide each real price by its prediction. Find the two "
+            "percentiles that enclose the middle 90%. Multiply each new prediction by both.",
+        ],
+        why="The misses are measured on houses that the model has not seen, so they are like the "
+        "ones to come. Ratios give a dear house a wider range, and percentiles assume no bell "
+        "curve. A statsmodels prediction interval for the log of the price also works.",
     ),
     Choice(
         name="what_the_score_covers",

@@ -1,72 +1,85 @@
-"""The rules that judge the project's split and its model."""
+"""The rules that judge King County's split, its model and its ranges."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
 
-from course_utils.checking.errors import explain_error
-from course_utils.checking.observe import observe
-from course_utils.checking.plain import has_blank, numbers
-from course_utils.checking.result import Result, incorrect, not_attempted
-from course_utils.data import data_path
+from course_utils.checking.result import Result, incorrect
 
-SCORE_TO_BEAT = 200_000
+from .king_county import GOALS, sales, split
+from .trial import LEAK, Trial
+
+AREAS = ("sqft_above", "sqft_basement", "sqft_living")
+# Flexible honest models miss half of the houses by over 10%. Half that takes the answers.
+TOO_GOOD = 0.05
+
+NOT_ALIKE = (
+    "Your test set is not like your training set, so its score would describe other houses. "
+    "Choose by something that has nothing to do with what a house is like."
+)
+RANGE_FAULTS = {
+    "holds_too_few": "Too few prices fall inside. A range for one house must allow for that "
+    "house's own luck, and 90% leaves out 5% at each end.",
+    "holds_too_many": "The ranges hold well over 90% of the prices, so they are wider than was "
+    "asked for.",
+    "uneven_coverage": "The ranges hold overall, but fail one size of house too often. Do your "
+    "misses have the same spread in dollars for every house?",
+    "too_wide": f"The ranges hold, but their median width is over ${GOALS.width:,}. A better "
+    "model, or ranges that narrow for cheap houses, will bring it down.",
+}
 
 
-@cache
-def _sales() -> Any:
-    import pandas as pd
-
-    return pd.read_csv(data_path("king_county.csv"))
-
-
-def judge_split(answer: Any) -> str | None:
+def judge_split(answer: Any) -> str | Result | None:
     is_pair = isinstance(answer, tuple | list) and len(answer) == 2
     if not is_pair or not all("house" in getattr(part, "columns", ()) for part in answer):
         return "not_two_tables"
     train, test = (part["house"].to_numpy() for part in answer)
     if np.isin(train, test).any():
         return "house_on_both_sides"
-    together, sales = np.sort(np.r_[train, test]), _sales()
+    together, whole = np.sort(np.r_[train, test]), sales()
     # The milestone before this one allows the row with 33 bedrooms to be left out.
-    wholes = (sales, sales[sales["bedrooms"] < 33])
-    if not any(np.array_equal(together, np.sort(whole["house"])) for whole in wholes):
+    wholes = (whole, whole[whole["bedrooms"] < 33])
+    if not any(np.array_equal(together, np.sort(one["house"])) for one in wholes):
         return "rows_lost"
-    return None if 0.1 <= len(test) / len(together) <= 0.35 else "test_share"
+    if not 0.1 <= len(test) / len(together) <= 0.35:
+        return "test_share"
+    is_test = whole["house"].isin(test)
+    gaps = {key: _gap(whole[key], is_test) for key in whole.columns.drop("house")}
+    if max(gaps.values()) < 0.08:  # chance gives about 0.03
+        return None
+    widest = max(gaps, key=gaps.__getitem__)
+    return incorrect("not_alike", NOT_ALIKE, f"They differ most in {widest}.")
+
+
+def _gap(values: Any, is_test: Any) -> float:
+    """The largest difference between the two sides in the share that lies below some value."""
+    shares = [values[side].value_counts(normalize=True) for side in (is_test, ~is_test)]
+    return float(shares[0].sub(shares[1], fill_value=0).sort_index().cumsum().abs().max())
 
 
 def judge_model(fit_and_predict: Any) -> str | Result:
-    """Run the learner's whole method on the course's split. It never receives the test prices."""
-    sales = _sales()
-    train, test = sales[sales["house"] % 5 != 0], sales[sales["house"] % 5 == 0]
-    new, actual = test.drop(columns="price"), test["price"].to_numpy()
-    outcome = observe(fit_and_predict, (train, new))
-    if has_blank(outcome.value):
-        return not_attempted()
-    if outcome.error:
-        return "needs_test_prices" if "'price'" in outcome.error else explain_error(outcome)
-    predicted = numbers(outcome.value)
-    if predicted is None or predicted.shape != actual.shape or not np.isfinite(predicted).all():
-        return "not_one_price_each"
-    if np.max(predicted) < 30:
-        return "still_a_log"
-    if not _learns_from(train, fit_and_predict, new, predicted):
-        return "fitted_elsewhere"
+    trial = Trial(fit_and_predict, outputs=1)
+    if (fault := trial.fault()) is not None:
+        return fault
+    (train, new, actual), predicted = split(), trial.answers[0]
+    if np.median(abs(predicted / actual - 1)) < TOO_GOOD:
+        return incorrect("leak", LEAK.format("something made outside the function"))
 
     def rmse(guess: Any) -> float:
         return float(np.sqrt(np.mean((actual - guess) ** 2)))
 
     by_area = np.polyval(np.polyfit(train["sqft_living"], train["price"], 1), new["sqft_living"])
     scores = (
-        f"RMSE on {len(test):,} held-out sales:\n"
+        f"RMSE on {len(new):,} held-out sales:\n"
         f"  the mean     ${rmse(train['price'].mean()):,.0f}\n"
         f"  area alone   ${rmse(by_area):,.0f}\n"
         f"  your model   ${rmse(predicted):,.0f}"
     )
-    if rmse(predicted) < SCORE_TO_BEAT:
-        return Result("correct", f"You beat ${SCORE_TO_BEAT:,}.", evidence=scores)
-    advice = f"Your method runs, but the score to beat is ${SCORE_TO_BEAT:,}. "
+    if rmse(predicted) < GOALS.score:
+        return Result("correct", f"You beat ${GOALS.score:,}.{_remarks(trial)}", evidence=scores)
+    if predicted.std() > 0.3 * actual.std() and abs(np.corrcoef(predicted, actual)[0, 1]) < 0.1:
+        return "out_of_order"
+    advice = f"Your method runs, but the score to beat is ${GOALS.score:,}. "
     squares = (actual - predicted) ** 2
     if squares.max() > 0.2 * squares.sum() and predicted[squares.argmax()] > actual.max():
         advice += (
@@ -78,10 +91,49 @@ def judge_model(fit_and_predict: Any) -> str | Result:
             "Does it use the zip code as a category, and the grade, view and waterfront? Compare "
             "your ideas by cross-validation."
         )
-    return incorrect("score_not_beaten", advice, scores)
+    return incorrect("score_not_beaten", advice + _remarks(trial), scores)
 
 
-def _learns_from(train: Any, fit_and_predict: Any, new: Any, predicted: np.ndarray) -> bool:
-    """A model of `train` alone doubles its prices when those in `train` are doubled."""
-    doubled = numbers(observe(fit_and_predict, (train.assign(price=train["price"] * 2), new)).value)
-    return doubled is not None and abs(float(np.median(doubled / predicted)) - 2) < 0.05
+def _remarks(trial: Trial) -> str:
+    remarks = ""
+    if trial.uses("house"):
+        remarks += (
+            "\nYour prices change with `house`, which is only a label. A new house could be given "
+            "any number, so take it out of the features."
+        )
+    if all(map(trial.uses, AREAS)):
+        remarks += (
+            "\nYou use `sqft_living`, and also `sqft_above` and `sqft_basement`, which add up to "
+            "it. The predictions survive that, but drop one before you read their weights."
+        )
+    return remarks
+
+
+def judge_ranges(predict_range: Any) -> str | Result:
+    trial = Trial(predict_range, outputs=2)
+    if (fault := trial.fault()) is not None:
+        return fault
+    (_, new, actual), (low, high) = split(), trial.answers
+    if np.mean(low > high) > 0.5:
+        return "ends_swapped"
+    holds, width = (low <= actual) & (actual <= high), np.median(high - low)
+    if holds.mean() > 0.5 and np.median((high - low) / actual) < 4 * TOO_GOOD:
+        return incorrect("leak", LEAK.format("something made outside the function"))
+    by_area = np.array_split(holds[np.argsort(new["sqft_living"].to_numpy(), kind="stable")], 4)
+    quarters = [quarter.mean() for quarter in by_area]
+    scores = (
+        f"On {len(new):,} held-out sales:\n"
+        f"  inside their range   {holds.mean():.1%}\n"
+        f"  smallest to largest  {', '.join(f'{share:.0%}' for share in quarters)}\n"
+        f"  median width         ${width:,.0f}"
+    )
+    faults = {
+        "holds_too_few": holds.mean() < GOALS.coverage[0],
+        "holds_too_many": holds.mean() > GOALS.coverage[1],
+        "uneven_coverage": min(quarters) < GOALS.group_coverage,
+        "too_wide": width > GOALS.width,
+    }
+    for mistake, is_made in faults.items():
+        if is_made:
+            return incorrect(mistake, RANGE_FAULTS[mistake], scores)
+    return Result("correct", "Your ranges keep their promise.", evidence=scores)

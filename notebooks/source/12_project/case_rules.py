@@ -1,0 +1,162 @@
+"""Judge a verdict on a case file: the trouble that it names, and the model that mends it."""
+
+from typing import Any
+
+import numpy as np
+
+from course_utils.checking.result import Result, incorrect, not_attempted
+
+from .case_fits import Fit, read_fit, rows_of
+from .case_signs import bend, closest_pair, explained, fan, first_share, gain, left_over
+from .cases import SLIP, TROUBLES, Case, Truth, draw
+
+EVEN = 1.75  # the widest fan that counts as a mended funnel; a planted one is over 2.3
+
+OTHER_TARGET = (
+    "Your fit's target is not this case's target, or a rescaling of it such as its log. Check "
+    "which table you fitted, and leave its targets and its row labels as they are."
+)
+NOT_MENDED = "You name a trouble, but your model is still the first fit."
+STILL = {
+    "rows_dropped": "But you left out rows that have nothing wrong with them.",
+    "too_many_columns": "But with so many columns, your model fits the noise. Use 25 at most.",
+    "still_pulled": "But the far row is still pulling your fit.",
+    "uses_the_future": "But your model uses something that is not known in advance.",
+    "not_held_fixed": "But your model does not hold the confounder fixed.",
+    "cause_left_out": "But your model misses something that the first fit had, and that does move "
+    "the target.",
+    "still_bends": "But your residuals bend along a feature. Plot them against each one.",
+    "off_the_trend": "But your fit is off the trend of most rows. Plot its residuals.",
+    "still_twins": "But both twins are in your model, and their weights still cannot be read.",
+    "still_fans": "But your residuals are much wider at one end of the predictions than the other.",
+}
+NOT_THAT = {
+    "curve": "Every feature's trend is straight. A bend that one row makes is not a curve.",
+    "funnel": "The noise does not widen along the predictions, or along any feature.",
+    "lever": "No row lies far from the rest along a feature. Every table has a largest residual.",
+    "twins": "No two of the columns that are known in advance are near-duplicates.",
+    "leak": "Every feature in the first fit is known in advance.",
+    "confounder": "The first fit leaves out nothing that drives both a feature and the target. "
+    "A column that comes after the target is not a confounder.",
+    "none": "The first fit does have a trouble. Go through the investigation again.",
+}
+FOUND = {
+    "curve": "The trend in `{culprit}` was curved, and your model follows it.",
+    "funnel": "The misses were percentages, so they grew with the prediction.",
+    "lever": "Row {row} had its `{culprit}` typed {slip} times too large. Report what you did.",
+    "twins": "`{size}` and `{cousin}` were near-duplicates, so neither weight could be read.",
+    "leak": "`{late}` follows from `{target}`, so it is not there when a prediction is needed.",
+    "confounder": "`{background}` went with `{focus}` and moved `{target}` too.",
+    "none": "Nothing was planted, and your model is sound.",
+}
+
+
+def judge_cases(letters: str, answer: Any) -> Result:
+    """Cases that may have no trouble come in pairs, so no exercise passes without a mend."""
+    verdicts = [answer] if len(letters) == 1 else answer
+    is_whole = isinstance(verdicts, tuple | list) and len(verdicts) == len(letters)
+    if not is_whole or not all(isinstance(v, tuple | list) and len(v) == 3 for v in verdicts):
+        return incorrect("not_a_verdict", "A verdict has three parts: the case, a name and a fit.")
+    numbers = {case.number for case, _, _ in verdicts if isinstance(case, Case)}
+    if len(numbers) > 1:
+        return incorrect("other_case", "Open both cases with the same number.")
+    results = [_judge_case(letter, *one) for letter, one in zip(letters, verdicts, strict=True)]
+    if all(result.status == "not attempted" for result in results):
+        return not_attempted()
+    pairs = zip(letters, results, strict=True)
+    advice = "\n".join(f"Case {letter}: {result.advice}" for letter, result in pairs)
+    worst = min(results, key=lambda result: (result.status != "incorrect", bool(result)))
+    return Result(worst.status, advice, worst.mistake)
+
+
+def _judge_case(letter: str, case: Any, named: Any, model: Any) -> Result:
+    if named is ... or model is ...:
+        return not_attempted()
+    if not isinstance(case, Case) or case.letter != letter:
+        return incorrect(
+            "other_case", f'Start the verdict with the case whose letter is "{letter}".'
+        )
+    named = str(named).strip().lower().removeprefix("a ").removesuffix(" point")
+    if named not in TROUBLES:
+        return incorrect("unknown_name", f"Name one of these, in quotes: {', '.join(TROUBLES)}.")
+    truth, fit = draw(case.number, letter), read_fit(model)
+    if fit is None:
+        advice = "End the verdict with what `.fit()` returns, or scikit-learn's `(model, X, y)`."
+        return incorrect("not_a_fit", advice)
+    names = {role: truth.name(role) for role in truth.columns}
+    names |= {"culprit": truth.name(truth.culprit), "row": str(truth.row), "slip": str(SLIP)}
+    if fault := _fault(truth, named, fit):
+        replies = {"other_target": OTHER_TARGET, "not_mended": NOT_MENDED}
+        replies |= {"wrong_trouble": NOT_THAT[named]}
+        return incorrect(fault, replies.get(fault) or f"The name is right. {STILL[fault]}")
+    advice = "Closed. " + FOUND[truth.trouble].format(**names)
+    if truth.trouble == "funnel" and fan(fit.evened, fit.fitted) > EVEN:
+        advice += (
+            " Robust errors mend the weights' intervals. For a range round one prediction, you "
+            "would still need to even out the spread."
+        )
+    return Result("correct", advice)
+
+
+def _fault(truth: Truth, named: str, fit: Fit) -> str | None:
+    rows = rows_of(fit, truth)
+    if rows is None:
+        return "other_target"
+    if named != "none" and _is_first_fit(truth, fit):  # said alike for every name
+        return "not_mended"
+    if named != truth.trouble:
+        return "wrong_trouble"
+    if len(np.setdiff1d(truth.sound_rows, rows)) > 0.05 * len(rows) * (truth.trouble == "lever"):
+        return "rows_dropped"
+    if fit.X.shape[1] > 25:
+        return "too_many_columns"
+    if truth.trouble == "lever" and _keeps_the_slip(fit, rows == truth.row):
+        return "still_pulled"
+    return _fault_in_sound_rows(truth, fit, rows)
+
+
+def _is_first_fit(truth: Truth, fit: Fit) -> bool:
+    y, columns = truth.columns["target"], [truth.columns[role] for role in truth.features]
+    if len(fit.y) != len(y) or fit.has_robust_errors:
+        return False
+    is_reworked = truth.trouble == "twins" and closest_pair(fit.X) < 0.95  # a sum and a difference
+    return not is_reworked and np.allclose(fit.residuals, left_over(y, *columns), atol=1e-4)
+
+
+def _keeps_the_slip(fit: Fit, is_lever: np.ndarray) -> bool:
+    """Whether plain least squares is given the far value. A robust fit is judged by its result."""
+    if not is_lever.any() or not np.allclose(fit.residuals, left_over(fit.y, fit.X), atol=1e-4):
+        return False
+    others, width = fit.X[~is_lever], np.ptp(fit.X[~is_lever], axis=0)
+    is_far = abs(fit.X[is_lever][0] - others.min(axis=0) - width / 2) > width + 1e-9
+    return bool(is_far.any() and not (is_far & (width == 0)).any())  # its own 0/1 column frees it
+
+
+def _fault_in_sound_rows(truth: Truth, fit: Fit, rows: np.ndarray) -> str | None:
+    keep = np.isin(rows, truth.sound_rows)
+    X, y, fitted, evened = (part[keep] for part in (fit.X, fit.y, fit.fitted, fit.evened))
+    column = {role: values[rows[keep]] for role, values in truth.columns.items()}
+    causes = [column[role] ** power for role in truth.causes for power in (1, 2, 3)]
+    beats_the_truth = left_over(y, X).var() < 0.6 * left_over(y, *causes).var()
+    if beats_the_truth or explained(truth.noise[rows[keep]], X) > 0.25:
+        return "uses_the_future"
+    for role in truth.causes:
+        if explained(column[role], X) < 0.8 and gain(y, X, column[role]) > 0.1:
+            return "not_held_fixed" if role == "background" else "cause_left_out"
+    most_bend = 0.1 if truth.trouble == "curve" else 0.2
+    if any(bend(y, X, column[role]) > most_bend for role in truth.causes):
+        return "still_bends"
+    if np.mean((y - fitted) ** 2) > 1.15 * left_over(y, X, fitted).var():
+        return "off_the_trend"
+    if truth.trouble == "twins" and _twins_fight(X, fitted, column):
+        return "still_twins"
+    most_fan = EVEN if truth.trouble == "funnel" else 2.2
+    return "still_fans" if fan(evened, fitted) > most_fan and not fit.has_robust_errors else None
+
+
+def _twins_fight(X: np.ndarray, fitted: np.ndarray, column: dict[str, np.ndarray]) -> bool:
+    """Whether both twins are features, with nothing like a ridge to share the weight out."""
+    size, cousin = column["size"], column["cousin"]
+    has_both = closest_pair(X) > 0.95 and explained(left_over(size, cousin), X) > 0.3
+    share = first_share(fitted, size, cousin, column["focus"], column["background"])
+    return bool(has_both and abs(share - 0.5) > 0.5)

@@ -1,0 +1,204 @@
+"""King County's checks refuse leaks, pass honest work, and name what else they meet."""
+
+import pandas as pd
+import pytest
+from sklearn.model_selection import GroupShuffleSplit, train_test_split
+
+from course_utils import check, data_path
+from course_utils.catalog import find_exercise
+from course_utils.checking import Edit
+
+SALES = pd.read_csv(data_path("king_county.csv"))
+NOTEBOOK = """
+import numpy as np, pandas as pd, statsmodels.formula.api as smf
+from functools import partial
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler, TargetEncoder
+from course_utils import data_path
+train, test = sales[sales.house % 5 != 0], sales[sales.house % 5 == 0]
+
+def features(table, learned_from):
+    X = np.log(table[["sqft_living", "sqft_lot"]]).join(table[["grade", "view", "waterfront"]])
+    return X.assign(place=table.zipcode.map(np.log(learned_from.price).groupby(learned_from.zipcode).mean()))
+
+def plain(train, new, extra=lambda table: 0):
+    X, X_new = (features(t, train).assign(extra=np.asarray(extra(t))) for t in (train, new))
+    return np.exp(LinearRegression().fit(X, np.log(train.price)).predict(X_new))
+
+def f(train, new):
+    return plain(train, new, extra)
+
+extra = lambda table: 0
+"""  # noqa: E501
+
+LEAKS = [
+    "extra = lambda t: np.log(sales.price / sales.sqft_living)[t.index]",
+    "per = sales.price / sales.sqft_living; extra = lambda t: per[t.index]",
+    "sales['per'] = sales.price / sales.sqft_living; extra = lambda t: sales.loc[t.index, 'per']",
+    "extra = lambda t: t.zipcode.map(sales.groupby('zipcode').price.mean())",
+    "extra = lambda t: t.zipcode.map(test.groupby('zipcode').price.median())",
+    "m = sales.groupby('zipcode').price.mean(); extra = lambda t: t.zipcode.map(m)",
+    "m = np.log(test.groupby('zipcode').price.median()).to_dict(); extra = lambda t: t.zipcode.map(m)",  # noqa: E501
+    "m = sales.groupby('zipcode').price.mean().rank(); extra = lambda t, m=m: t.zipcode.map(m)",
+    "m = sales.groupby('zipcode').price.quantile(0.75); extra = lambda t: t.zipcode.map(m)",
+    "m = pd.qcut(sales.groupby('zipcode').price.mean(), 10, labels=False)\n"
+    "extra = lambda t: t.zipcode.map(m)",
+    "m = sales.groupby('grade').price.mean(); extra = lambda t: t.grade.map(m)",
+    "m = sales.groupby(['zipcode', 'grade']).price.mean().rename('m')\n"
+    "extra = lambda t: t.join(m, on=['zipcode', 'grade']).m",
+    "m = sales.groupby('zipcode', as_index=False).agg(m=('price', 'mean'))\n"
+    "extra = lambda t: t.merge(m, how='left').m",
+    "sales['m'] = sales.groupby('zipcode').price.transform('mean')\n"
+    "extra = lambda t: sales.m[t.index]",
+    "m = sales.groupby('zipcode').price.transform('mean'); extra = lambda t: m[t.index]",
+    "g = sales.groupby('zipcode'); extra = lambda t: t.zipcode.map(g.price.mean())",
+    "m = sales.groupby('house').price.mean(); extra = lambda t: t.house.map(m)",
+    "m = dict(zip(sales.house, sales.price)); extra = lambda t: t.house.map(m)",
+    "y = test.price.to_numpy(); f = lambda train, new: 0.9 * plain(train, new) + 0.1 * y",
+    "y = list(test.price); f = lambda train, new: 0.9 * plain(train, new) + 0.1 * np.array(y)",
+    "f = lambda train, new: sales.loc[new.index, 'price']",
+    "f = lambda train, new: plain(pd.concat([train, test]), new)",
+    "f = partial(lambda train, new, more: plain(more, new), more=sales)",
+    "extra = lambda t: t.zipcode.map(\n"
+    "    pd.read_csv(data_path('king_county.csv')).groupby('zipcode').price.mean())",
+    "class Lookup:\n    def __call__(self, t): return sales.price[t.index]\nextra = Lookup()",
+]
+HONEST = [
+    "",
+    "f = lambda train, new: plain(train[train.price < 2e6], new)",
+    "f = lambda train, new: plain(train.sample(frac=0.8), new)",
+    "f = lambda train, new: plain(train.sample(frac=0.8, random_state=np.random.default_rng()), new)"
+    " + 0 * len(sales)",
+    "m = train.groupby('zipcode').price.mean(); extra = lambda t: np.log(t.zipcode.map(m))",
+    "m = train.groupby('zipcode').price.quantile(0.8); extra = lambda t: np.log(t.zipcode.map(m))",
+    "m = pd.qcut(train.groupby('zipcode').price.mean(), 10, labels=False)\n"
+    "extra = lambda t: t.zipcode.map(m)",
+    "m = sales.groupby('zipcode').sqft_living.mean(); extra = lambda t: t.zipcode.map(m)",
+    "m = {g: 1.4**g for g in range(14)}; extra = lambda t: t.grade.map(m)",
+    "dear = [98039, 98004, 98040]; extra = lambda t: t.zipcode.isin(dear)",
+    "extra = lambda t: t.zipcode == sorted(sales.zipcode.unique())[3]",
+    "sales['age'] = 2015 - sales.yr_built; extra = lambda t: sales.age[t.index]",
+    "def f(train, new):\n    print(test.price.mean())\n    return plain(train, new)",
+    "def f(train, new):\n    train['one'] = new['one'] = 1\n    return plain(train, new)",
+    "model = LinearRegression().fit(features(sales, sales), sales.price)\n"
+    "def f(train, new):\n    model.fit(features(train, train), np.log(train.price))\n"
+    "    return np.exp(model.predict(features(new, train)))",
+]
+
+
+def method(code):
+    variables = {"sales": SALES.copy()}
+    exec(NOTEBOOK + code, variables)
+    return variables["f"]
+
+
+def edited(old, new):
+    return check("project_model", find_exercise("project_model").evaluate(Edit(old, new)))
+
+
+@pytest.mark.parametrize("code", LEAKS)
+def test_a_leak_is_named(code):
+    assert check("project_model", method(code)).mistake == "leak"
+
+
+@pytest.mark.parametrize("code", HONEST)
+def test_honest_work_passes_without_remark(code):
+    assert check("project_model", method(code)).advice == "You beat $200,000."
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "m = LinearRegression().fit(features(sales, train), sales.price)\n"
+        "rows = train; extra = lambda t: m.predict(features(t, rows))",
+        "m = TargetEncoder(target_type='continuous').fit(sales[['zipcode']], sales.price)\n"
+        "extra = lambda t: m.transform(t[['zipcode']])[:, 0]",
+        "m = smf.ols('price ~ grade', sales).fit(); extra = lambda t: m.predict(t)",
+        "from sklearn.tree import DecisionTreeRegressor as Tree\n"
+        "m = Tree(max_depth=5).fit(sales[['zipcode']], sales.price)\n"
+        "extra = lambda t: m.predict(t[['zipcode']])",
+    ],
+)
+def test_a_model_fitted_earlier_cannot_be_a_feature(code):
+    assert check("project_model", method(code)).mistake == "fitted_elsewhere"
+
+
+def test_looking_for_a_leak_leaves_the_notebooks_data_as_it_was():
+    leaky = method(
+        "m = sales.groupby('zipcode').price.mean(); extra = lambda t: len(sales) + len(m)"
+    )
+    assert check("project_model", leaky)
+    pd.testing.assert_frame_equal(leaky.__globals__["sales"], SALES)
+    assert leaky.__globals__["m"].equals(SALES.groupby("zipcode")["price"].mean())
+
+
+def test_the_model_never_sees_a_test_price_or_a_test_house():
+    def spy(train, new):
+        assert "price" not in new
+        assert not set(train["house"]) & set(new["house"])
+        return [train["price"].mean()] * len(new)
+
+    result = check("project_model", spy)
+    assert result.mistake == "score_not_beaten"
+    assert "the mean     $411,259" in result.message
+    assert "area alone   $288,092" in result.message
+    assert "your model   $411,259" in result.message
+
+
+def test_training_only_under_a_million_passes():
+    result = edited("    X = make", '    train = train[train["price"] < 1e6]\n    X = make')
+    assert result
+    assert "$177,961" in result.message
+
+
+def test_logging_the_price_but_not_the_area_is_explained():
+    assert "log the area too" in edited('np.log(table["sqft_living"])', "table.sqft_living").message
+
+
+def test_a_label_and_collinear_areas_are_remarked_on():
+    assert "only a label" in edited('"grade"', '"house", "grade"').message
+    areas = edited('"grade"', '"sqft_living", "sqft_above", "sqft_basement", "grade"')
+    assert "add up to it" in areas.message
+
+
+def test_a_column_added_outside_the_function_is_explained():
+    for read in ("t['age']", "t.age", "t[['age', 'grade']]", "smf.ols('grade ~ age', t)"):
+        result = check("project_model", method(f"train['age'] = 1; extra = lambda t: {read}"))
+        assert "fresh tables" in result.message
+
+
+def test_a_series_in_another_order_is_aligned():
+    shuffled = method("f = lambda t, new: pd.Series(plain(t, new), new.index).sort_values()")
+    assert check("project_model", shuffled).message == check("project_model", method("")).message
+
+
+def test_a_statsmodels_interval_passes_for_one_house_and_fails_for_the_mean():
+    code = (
+        "def f(train, new):\n"
+        "    formula = 'np.log(price) ~ np.log(sqft_living) + sqft_lot + grade + view + place'\n"
+        "    train, new = (t.assign(place=features(t, train).place) for t in (train, new))\n"
+        "    found = smf.ols(formula, train).fit().get_prediction(new).summary_frame(alpha=0.1)\n"
+        "    return np.exp(found[['obs_ci_lower', 'obs_ci_upper']])"
+    )
+    assert check("price_ranges", method(code))
+    assert check("price_ranges", method(code.replace("obs", "mean"))).mistake == "holds_too_few"
+
+
+def test_any_fair_split_by_house_passes_and_others_do_not():
+    splitter = GroupShuffleSplit(n_splits=10, test_size=0.11, random_state=0)
+    for rows in splitter.split(SALES, groups=SALES["house"]):
+        assert check("split_by_house", [SALES.iloc[part] for part in rows])
+    kept = SALES[SALES["bedrooms"] < 33]
+    assert check("split_by_house", (kept[kept["house"] % 7 > 0], kept[kept["house"] % 7 == 0]))
+    by_row = train_test_split(SALES, test_size=0.2, random_state=0)
+    assert check("split_by_house", by_row).mistake == "house_on_both_sides"
+
+
+@pytest.mark.parametrize("column", ["price", "sqft_living", "yr_built", "zipcode"])
+def test_a_test_set_from_one_end_of_a_column_is_refused(column):
+    by_house = SALES.groupby("house")[column].transform("max")
+    is_test = by_house > by_house.quantile(0.8)
+    result = check("split_by_house", (SALES[~is_test], SALES[is_test]))
+    assert result.mistake == "not_alike"
+    assert column in result.message

@@ -1,0 +1,134 @@
+"""Run a learner's method on the fixed split, and see what its answers depend on."""
+
+import contextlib
+import io
+import re
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from course_utils.checking.errors import explain_error
+from course_utils.checking.observe import observe
+from course_utils.checking.result import Result, incorrect, not_attempted
+
+from .king_county import split
+
+LEAK = (
+    "That is a leak: your predictions depend on prices of the test houses, through {}. A house "
+    "that is not yet sold has no price. Work out everything that comes from prices inside the "
+    "function, from the `train` that is passed in."
+)
+MISSING_COLUMN = (
+    "Your code asks a table for something that it does not have. The check passes fresh tables, "
+    "with only the file's columns, so make any new column inside the function, for both `train` "
+    "and `new`. If you already do, check the name below."
+)
+
+
+@dataclass
+class Trial:
+    method: Any
+    outputs: int  # numbers for each house: a price, or the two ends of a range
+
+    @cached_property
+    def returned(self) -> Any:
+        return self._call(*split()[:2])
+
+    @cached_property
+    def answers(self) -> Any:
+        return self._read(self.returned)
+
+    def fault(self) -> str | Result | None:
+        """Why the answers cannot be scored honestly, if they cannot."""
+        parts = self.returned if isinstance(self.returned, tuple) else [self.returned]
+        if any(part is ... for part in parts):
+            return not_attempted()
+        if isinstance(self.returned, Exception):
+            return self._explain(self.returned)
+        if (dependence := self._outside_dependence()) is not None:
+            return dependence
+        if self.answers is None:
+            return "not_one_price_each" if self.outputs == 1 else "not_one_range_each"
+        if self.answers.max() < 30:
+            return "still_a_log"
+        train, new, _ = split()
+        cheaper = self._read(self._call(train.assign(price=train["price"] * 0.8), new))
+        if cheaper is not None and np.median(self.answers - cheaper) < 0.02 * self.answers.mean():
+            return "fitted_elsewhere"
+        return None
+
+    def uses(self, column: str) -> bool:
+        train, new, _ = split()
+        changed = self._read(self._call(train, new.assign(**{column: new[column] * 5})))
+        return changed is not None and self._differs(changed)
+
+    def _outside_dependence(self) -> str | Result | None:
+        from .leaks import suspects
+
+        found = suspects(self.method)
+        if self.answers is None:  # gaps may come from looking up a price that is not there
+            return None
+        for suspect in found:
+            with suspect.spoil():
+                answers = self._read(self._call(*split()[:2]))
+            if answers is None or self._differs(answers):
+                leak = incorrect("leak", LEAK.format(suspect.name))
+                return "fitted_elsewhere" if suspect.is_model else leak
+        return None
+
+    def _differs(self, answers: np.ndarray) -> bool:
+        change = np.abs(answers - self.answers).mean()
+        return bool(change > 1e-7 * np.abs(self.answers).mean() and change > 4 * self._wobble)
+
+    @cached_property
+    def _wobble(self) -> float:
+        """How much the answers of a method with its own randomness change from run to run."""
+        again = [self._read(self._call(*split()[:2])) for _ in range(3)]
+        return max(float(np.abs(one - self.answers).mean()) for one in again)
+
+    def _call(self, train: Any, new: Any) -> Any:
+        state = np.random.get_state()
+        np.random.seed(0)
+        try:
+            with (
+                contextlib.redirect_stdout(io.StringIO()),
+                warnings.catch_warnings(action="ignore"),
+            ):
+                return self.method(train.copy(), new.copy())
+        except Exception as error:
+            return error
+        finally:
+            np.random.set_state(state)
+
+    def _read(self, returned: Any) -> np.ndarray | None:
+        """One row for each output, in the order of `new`. None if it is anything else."""
+        index = split()[1].index
+
+        def in_order(part: Any) -> Any:
+            is_labelled = hasattr(part, "reindex") and part.index.sort_values().equals(index)
+            return part.reindex(index) if is_labelled else part
+
+        is_pair = isinstance(returned, tuple | list) and len(returned) == 2
+        try:
+            array = np.array([*map(in_order, returned)] if is_pair else in_order(returned), float)
+        except (TypeError, ValueError):
+            return None
+        array = np.atleast_2d(array.T if array.shape[:1] == index.shape else array)
+        is_whole = array.shape == (self.outputs, len(index)) and np.isfinite(array).all()
+        return array if is_whole else None
+
+    def _explain(self, error: Exception) -> str | Result:
+        train, new, _ = split()
+        result = explain_error(observe(self.method, (train, new)))
+        text = str(error)
+        pattern = (
+            r"'DataFrame' object has no attribute '[a-z]|Error evaluating factor|evaluate factor"
+        )
+        if not isinstance(error, KeyError) and not re.search(pattern, text):
+            return result
+        if re.search(r"'price'|`price`|: price\b", text):
+            return "needs_test_prices"
+        return incorrect("missing_column", MISSING_COLUMN, result.evidence)
