@@ -1,4 +1,4 @@
-"""Over many numbers: each trouble can be found, stands alone, and is closed by honest mends only."""
+"""Over many numbers: a trouble can be found, stands alone, and yields only to honest mends."""
 
 import os
 

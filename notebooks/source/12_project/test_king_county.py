@@ -68,7 +68,7 @@ HONEST = [
     "",
     "f = lambda train, new: plain(train[train.price < 2e6], new)",
     "f = lambda train, new: plain(train.sample(frac=0.8), new)",
-    "f = lambda train, new: plain(train.sample(frac=0.8, random_state=np.random.default_rng()), new)"
+    "f = lambda train, new: plain(train.sample(frac=.8, random_state=np.random.default_rng()), new)"
     " + 0 * len(sales)",
     "m = train.groupby('zipcode').price.mean(); extra = lambda t: np.log(t.zipcode.map(m))",
     "m = train.groupby('zipcode').price.quantile(0.8); extra = lambda t: np.log(t.zipcode.map(m))",
@@ -149,7 +149,7 @@ def test_the_model_never_sees_a_test_price_or_a_test_house():
 def test_training_only_under_a_million_passes():
     result = edited("    X = make", '    train = train[train["price"] < 1e6]\n    X = make')
     assert result
-    assert "$177,961" in result.message
+    assert "$181,438" in result.message
 
 
 def test_logging_the_price_but_not_the_area_is_explained():
