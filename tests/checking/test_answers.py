@@ -160,20 +160,19 @@ def test_mistakes_are_named(name, source, mistake):
 @pytest.mark.parametrize(
     ("name", "value", "mistake"),
     [
-        ("house_sum_xx", 1114, "caret_for_power"),
-        ("house_sum_xx", 10_000**2, "square_of_sum"),
-        ("house_sum_xx", (20, 580, 000), "wrong_shape"),
-        ("house_sum_xx", 20_580_001, None),
-        ("three_mse", 1.66, "nearly"),
+        ("taxi_sums", (14, 38, 157, 14), "caret_for_power"),
+        ("taxi_sums", (14, 38, 157, 14**2), "square_of_sum"),
+        ("valuers_rmse", (13, 820), "wrong_shape"),
+        ("room_area", 181, None),
+        ("one_more_miss", 5.38, "nearly"),
         ("gradient_by_hand", (-3.35, -1.34), "nearly"),
-        ("county_line", (281, -43_581), "rounded_too_far"),
+        ("gradient_by_hand", (-3.3, -1.3), "rounded_too_far"),
         ("taxi_fare", 3.04 * 5 + 1.846, "swapped"),
-        ("house_intercept", 77_200, "rounded_too_early"),
-        ("house_intercept", -58_540_138, "sum_y_for_sum_x"),
+        ("taxi_intercept", -8.04, "sum_y_for_sum_x"),
         ("taxi_slope", 1.85, "rounded_too_far"),
         ("mend_the_shop", 10, "rounded_too_far"),  # the true value, which the lesson states
         ("taxi_intercept", (38 - 1.8 * 14) / 4, "rounded_too_early"),
-        ("convert_back", (153.448276, 384_000), "intercept_not_converted"),
+        ("back_to_degrees", (15, 410), "intercept_not_converted"),
     ],
 )
 def test_slips_in_numbers_are_named(name, value, mistake):
@@ -188,7 +187,8 @@ def test_pencil_work_rounded_as_the_lesson_asks_is_correct_at_every_step():
     assert check("taxi_fare", round(1.846 * 5 + 3.04, 2))
     assert check("gradient_by_hand", (-3.33, -1.33))
     assert check("step_by_hand", (1.33, 1.13))
-    assert check("convert_back", (153.45, 77_103))
+    assert check("fares_in_km", (round(1.846 / 1.609, 2), 3.04))
+    assert check("faulty_meter", (1.85, round(3.04 + 1.846 / 2, 2)))
 
 
 def test_a_slip_carried_forward_is_blamed_on_the_earlier_step():
@@ -230,14 +230,14 @@ def test_an_error_shows_the_learners_line_and_none_of_ours():
 
 
 def test_commas_are_blamed_only_when_they_split_a_number():
-    assert "without commas" in check("house_sum_xx", (20, 580, 000)).message
-    assert "a point for decimals" in check("three_mse", (1, 67)).message
+    assert "without commas" in check("valuers_rmse", (13, 820)).message
+    assert "a point for decimals" in check("one_more_miss", (5, 39)).message
     assert "without commas" not in check("without_the_outlier", (0.345, 4.0)).message
 
 
 def test_a_half_filled_stub_is_not_attempted():
     assert check("mse", lambda y, p: np.mean(y - ...)).status == "not attempted"
-    assert check("read_a_line", (5, ...)).status == "not attempted"
+    assert check("read_the_hire", (5, ...)).status == "not attempted"
 
 
 @pytest.mark.parametrize("way", ["returned", "raised"])
@@ -254,7 +254,7 @@ def test_a_learners_markup_is_shown_as_text(way):
 
 def test_any_form_of_an_expression_passes_whatever_its_symbols_assume():
     w, b, x, y = sympy.symbols("w b x y", real=True)
-    assert check("partial_w", sympy.expand(-2 * x * (y - w * x - b)))
+    assert check("partial_braking", sympy.expand(-2 * x**2 * (y - w * x**2 - b * x)))
     assert check("chain_rule", 18.0 * w - 30)
     assert check("chain_rule", 18 * w - 31).status == "incorrect"
     assert check("chain_rule", 18 * x - 30).mistake == "unknown_symbol"

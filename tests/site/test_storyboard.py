@@ -90,7 +90,7 @@ def test_an_exercise_comes_with_its_numbers(site):
     assert site.values.results(exercise) == ["taxi_b = 3.0385"]
 
 
-@pytest.mark.parametrize("name", ["house_intercept", "convert_back", "back_from_logs"])
+@pytest.mark.parametrize("name", ["taxi_intercept", "faulty_meter", "back_from_logs"])
 def test_the_numbers_on_a_slide_have_enough_digits_to_pass_the_check(site, name):
     exercise, variables = catalog.find_exercise(name), {}
     exec("\n".join(["import numpy as np", *site.values.given(exercise), exercise.code]), variables)

@@ -1,19 +1,23 @@
 from course_utils.catalog import Items, number_of
-from course_utils.checking import Choice, Function, Mistake, Value, right, wrong
+from course_utils.checking import Choice, Example, Function, Mistake, Value, right, wrong
 from course_utils.checking.cases import scatters
+
+ROOM = Example("width, length = 12, 15")
 
 ITEMS: Items = [
     Value(
         name="room_area",
-        answer="area = 12 * 15",
+        answer=f"area = {ROOM.width} * {ROOM.length}",
         mistakes=[
             Mistake(
-                "added", "You added the two sides. An area is one side times the other.", "12 + 15"
+                "added",
+                "You added the two sides. An area is one side times the other.",
+                f"{ROOM.width} + {ROOM.length}",
             ),
             Mistake(
                 "perimeter",
                 "That is the distance round the room. The area measures the floor inside it.",
-                "2 * (12 + 15)",
+                f"2 * ({ROOM.width} + {ROOM.length})",
             ),
         ],
         hints=[

@@ -12,28 +12,45 @@ from course_utils.checking import (
 )
 from course_utils.checking.cases import lines_on_scatters
 
-from ..common.examples import FIVE_HOUSES
+from ..common.examples import added
 
 SQUARE_OF_SUM = "You added first and squared afterwards, which is (Σx)². For Σx², square first."
 CARET = "In Python, `^` is not a power, though it gives no error on whole numbers. Use `**`."
-WRONG_SUM_IN_INTERCEPT = (
-    "The slope is multiplying Σy. A slope turns x into y, so it must multiply a sum of x values."
-)
 
+FIRST_RULE = Example("w, b = 100, 150_000")
+HIRE = Example("""
+    hours = [2, 8]
+    cost = [19, 55]
+""")
+PLUMBERS = Example("""
+    ada_fee, ada_rate = 90, 35
+    ben_fee, ben_rate = 20, 55
+""")
+LEDGER = Example("""
+    sum_xy, sum_xx = 510, 264
+    typed_x, true_x, y = 9, 4, 7
+""")
 TAXI = Example("""
     miles = np.array([1, 3, 4, 6])
     fares = np.array([5, 8, 11, 14])
 """)
-RIDES = list(zip(TAXI.miles, TAXI.fares, strict=True))
+NEW_RIDE = Example("miles = 5")
+METER = Example("extra_miles = 0.5")
+MILE = Example("km = 1.609")
+
+RIDES = len(TAXI.miles)
+# On numbers with decimals, Python itself stops `^` with an error.
+CARET_GOES_UNNOTICED = TAXI.miles.dtype.kind == "i"
+RISE, RUN = HIRE.cost[1] - HIRE.cost[0], HIRE.hours[1] - HIRE.hours[0]
 
 TAXI_SUMS = Value(
     name="taxi_sums",
     given=TAXI,
     answer=f"""
-        total_x = {" + ".join(f"{x}" for x, y in RIDES)}
-        total_y = {" + ".join(f"{y}" for x, y in RIDES)}
-        total_xy = {" + ".join(f"{x} * {y}" for x, y in RIDES)}
-        total_xx = {" + ".join(f"{x}**2" for x, y in RIDES)}
+        total_x = {added("{}", TAXI.miles)}
+        total_y = {added("{}", TAXI.fares)}
+        total_xy = {added("{} * {}", TAXI.miles, TAXI.fares)}
+        total_xx = {added("{}**2", TAXI.miles)}
     """,
     defines="total_x, total_y, total_xy, total_xx",
     mistakes=[
@@ -48,12 +65,15 @@ TAXI_SUMS = Value(
             "You multiplied the two totals. For Σxy, multiply x by y in each row, then add.",
             "(total_x, total_y, total_x * total_y, total_xx)",
         ),
-        Mistake(
-            "caret_for_power",
-            CARET,
-            Edit("**", "^", everywhere=True),
-            "(total_x, total_y, total_xy, np.sum(miles ^ 2))",
-        ),
+        *[
+            Mistake(
+                "caret_for_power",
+                CARET,
+                Edit("**", "^", everywhere=True),
+                "(total_x, total_y, total_xy, np.sum(miles ^ 2))",
+            )
+        ]
+        * CARET_GOES_UNNOTICED,
         Mistake(
             "doubled", "You doubled each x. x² means x times x.", Edit("**", "*", everywhere=True)
         ),
@@ -65,25 +85,27 @@ TAXI_SUMS = Value(
     ],
     hints=[
         "On paper, add two columns to the table: x times y, and x times x. Total all four.",
-        "The second ride has x = 3 and y = 8. It adds 3 × 8 to Σxy, and 3 × 3 to Σx².",
+        f"The second ride adds {TAXI.miles[1]} × {TAXI.fares[1]} to Σxy, and "
+        f"{TAXI.miles[1]} × {TAXI.miles[1]} to Σx².",
     ],
     why="Each sum is the total of one column. The products and the squares are worked out row by "
     "row, before anything is added.",
 )
 
+TOP, BOTTOM = f"{RIDES} * total_xy - total_x * total_y", f"{RIDES} * total_xx - total_x**2"
 TAXI_SLOPE = Value(
     name="taxi_slope",
     uses=[TAXI_SUMS],
-    answer="taxi_w = (4 * total_xy - total_x * total_y) / (4 * total_xx - total_x**2)",
+    answer=f"taxi_w = ({TOP}) / ({BOTTOM})",
     decimals=3,
     mistakes=[
         Mistake(
             "missing_brackets",
             "Only part of the fraction was divided. Put brackets round the whole top and round "
             "the whole bottom.",
-            Edit("(4 * total_xy - total_x * total_y)", "4 * total_xy - total_x * total_y"),
-            Edit("(4 * total_xx - total_x**2)", "4 * total_xx - total_x**2"),
-            "4 * total_xy - total_x * total_y / 4 * total_xx - total_x**2",
+            Edit(f"({TOP})", TOP),
+            Edit(f"({BOTTOM})", BOTTOM),
+            f"{TOP} / {BOTTOM}",
         ),
         Mistake(
             "square_of_sum",
@@ -95,20 +117,28 @@ TAXI_SLOPE = Value(
         Mistake(
             "wrong_n",
             "Check n. It is the number of rides, and it appears in the top and in the bottom.",
-            *(Edit("4 *", f"{n} *", everywhere=True) for n in (1, 3, 5)),
+            *(Edit(f"{RIDES} *", f"{n} *", everywhere=True) for n in (1, RIDES - 1, RIDES + 1)),
         ),
         Mistake("upside_down", "The fraction is upside down. Σxy is in the top.", "1 / right"),
         Mistake(
-            "caret_for_power",
-            CARET,
-            Edit("total_x**2", "(total_x ^ 2)"),
-            Edit("total_x**2", "total_x ^ 2"),
+            "two_rides_only",
+            "That is the slope between the first and last rides alone, and the recipe uses every "
+            "ride. If you did use the recipe, keep three decimal places.",
+            "(fares[-1] - fares[0]) / (miles[-1] - miles[0])",
         ),
+        *[
+            Mistake(
+                "caret_for_power",
+                CARET,
+                Edit("total_x**2", "(total_x ^ 2)"),
+                Edit("total_x**2", "total_x ^ 2"),
+            )
+        ]
+        * CARET_GOES_UNNOTICED,
     ],
     hints=[
-        "There are four rides, so n = 4. Work out the top and the bottom, then divide.",
-        "The top is `4 * total_xy - total_x * total_y`. The bottom has the same pattern, with x in "
-        "the place of y.",
+        f"There are {RIDES} rides, so n = {RIDES}. Work out the top and the bottom, then divide.",
+        f"The top is `{TOP}`. The bottom has the same pattern, with x in the place of y.",
     ],
     why="The brackets make Python finish the top and the bottom before it divides. The slope is "
     "in dollars per mile: it is what each extra mile adds to the fare.",
@@ -117,25 +147,36 @@ TAXI_SLOPE = Value(
 TAXI_INTERCEPT = Value(
     name="taxi_intercept",
     uses=[TAXI_SUMS, TAXI_SLOPE],
-    answer="taxi_b = (total_y - taxi_w * total_x) / 4",
+    answer=f"taxi_b = (total_y - taxi_w * total_x) / {RIDES}",
     decimals=2,
     mistakes=[
-        Mistake("sum_y_for_sum_x", WRONG_SUM_IN_INTERCEPT, Edit("total_x", "total_y")),
-        Mistake("no_division", "You have the top of the fraction. Divide it by n.", "right * 4"),
+        Mistake(
+            "sum_y_for_sum_x",
+            "The slope is multiplying Σy. A slope turns x into y, so it must multiply a sum of x "
+            "values.",
+            Edit("total_x", "total_y"),
+        ),
+        Mistake(
+            "no_division", "You have the top of the fraction. Divide it by n.", f"right * {RIDES}"
+        ),
         Mistake(
             "missing_brackets",
             "Only the second term was divided by n. Put brackets round the whole top.",
-            "total_y - taxi_w * total_x / 4",
+            f"total_y - taxi_w * total_x / {RIDES}",
         ),
         Mistake("sign", "The slope's share is taken away from Σy, not added.", Edit("-", "+")),
-        Mistake("wrong_n", "Check n: count the rides.", Edit("/ 4", "/ 3"), Edit("/ 4", "/ 5")),
+        Mistake(
+            "wrong_n",
+            "Check n: count the rides.",
+            *(Edit(f"/ {RIDES}", f"/ {n}") for n in (RIDES - 1, RIDES + 1)),
+        ),
     ],
     hints=[
         "The recipe is b = (Σy − wΣx) / n, with the w that you have just found.",
-        "Multiply `taxi_w` by `total_x`, take that from `total_y`, and divide the result by 4.",
+        f"Multiply `taxi_w` by `total_x`, take that from `total_y`, and divide by {RIDES}.",
     ],
     why="Σy is all the money paid, and wΣx is the part that distance accounts for. What is left, "
-    "shared among the four rides, is the fixed charge for getting into the taxi.",
+    "shared among the rides, is the fixed charge for getting into the taxi.",
 )
 
 ITEMS: Items = [
@@ -182,12 +223,13 @@ ITEMS: Items = [
         },
     ),
     Value(
-        name="read_a_line",
-        answer="""
-            slope = (40 - 10) / (6 - 0)
-            intercept = 10
+        name="read_the_hire",
+        answer=f"""
+            slope = ({HIRE.cost[1]} - {HIRE.cost[0]}) / ({HIRE.hours[1]} - {HIRE.hours[0]})
+            intercept = {HIRE.cost[0]} - slope * {HIRE.hours[0]}
         """,
         defines="slope, intercept",
+        decimals=2,
         mistakes=[
             Mistake(
                 "swapped",
@@ -195,28 +237,54 @@ ITEMS: Items = [
                 "(intercept, slope)",
             ),
             Mistake(
-                "run_over_rise",
-                "Your slope is hours per dollar. Divide the change in y by the change in x.",
-                "(1 / slope, intercept)",
+                "left_edge",
+                "The slope is right. Your intercept is the cost of the shorter hire, but it "
+                "should be the line's height at 0 hours.",
+                f"(slope, {HIRE.cost[0]})",
             ),
             Mistake(
-                "height_over_x",
-                "You divided a height by its x. That counts the fixed fee as part of the slope. "
-                "Use the change in height between two points.",
-                *(f"((slope * {x} + intercept) / {x}, intercept)" for x in (2, 4, 6, 8)),
+                "sign",
+                "The slope is right. Going back to 0 hours takes you down the line, not up.",
+                Edit("- slope", "+ slope"),
             ),
-            Mistake(
-                "rise_only",
-                "That is the rise over several hours. The slope is the rise over one.",
-                *(f"(slope * {hours}, intercept)" for hours in (4, 6, 8)),
+            *(
+                Mistake(
+                    name,
+                    advice,
+                    *(
+                        f"({w}, {b})"
+                        for w in slopes
+                        for b in (0, HIRE.cost[0], f"{HIRE.cost[0]} - {w} * {HIRE.hours[0]}")
+                    ),
+                )
+                for name, advice, slopes in [
+                    (
+                        "run_over_rise",
+                        "Your slope is hours per dollar. Divide the change in cost by the change "
+                        "in time.",
+                        [RUN / RISE],
+                    ),
+                    (
+                        "height_over_x",
+                        "Your slope is one cost divided by its hours, which counts the fixed fee "
+                        "as part of the rate. Use the change between the two dots.",
+                        [y / x for x, y in zip(HIRE.hours, HIRE.cost, strict=True)],
+                    ),
+                    (
+                        "rise_only",
+                        "Your slope is the rise over several hours, not over one.",
+                        [RISE],
+                    ),
+                ]
             ),
         ],
         hints=[
-            "The intercept is the cost at 0 hours. The slope is the extra cost of one more hour.",
-            "Read the cost at 0 hours and at 6 hours. Divide the difference by 6.",
+            "The slope is the extra cost of one more hour. The intercept is the cost at 0 hours.",
+            f"Between the dots, {RUN} more hours cost ${RISE} more. Once you have the cost of one "
+            f"hour, walk back {HIRE.hours[0]} hours from the first dot.",
         ],
-        why="The line starts at $10, the fixed fee. It climbs to $40 over 6 hours, which is $5 "
-        "an hour. Any two points on the line give the same slope.",
+        why=f"The cost rises by ${RISE} over {RUN} hours, which is ${RISE / RUN:g} an hour. Take "
+        "the hours' share from either hire, and the fixed fee is left.",
     ),
     Function(
         name="predict",
@@ -250,7 +318,7 @@ ITEMS: Items = [
             Mistake(
                 "fixed_parameters",
                 "You typed in one rule's numbers. Use the parameters `w` and `b`.",
-                "100 * x + 150_000",
+                f"{FIRST_RULE.w} * x + {FIRST_RULE.b}",
             ),
         ],
         hints=[
@@ -259,6 +327,45 @@ ITEMS: Items = [
         ],
         why="`w * x` multiplies every value in the array by the slope, and `+ b` adds the "
         "intercept to each. One line of code makes all n predictions.",
+    ),
+    Value(
+        name="two_plumbers",
+        answer=f"same_bill = ({PLUMBERS.ada_fee} - {PLUMBERS.ben_fee}) / "
+        f"({PLUMBERS.ben_rate} - {PLUMBERS.ada_rate})",
+        decimals=2,
+        mistakes=[
+            Mistake(
+                "sign",
+                "A job cannot take a negative time. Check the signs as you move terms across.",
+                "-right",
+            ),
+            Mistake(
+                "upside_down",
+                "The fraction is upside down. Dollars divided by dollars per hour gives hours.",
+                "1 / right",
+            ),
+            Mistake(
+                "bill_not_hours",
+                "That is the bill where the two lines cross. How long is that job?",
+                f"{PLUMBERS.ben_rate} * right + {PLUMBERS.ben_fee}",
+            ),
+            Mistake(
+                "one_rate_only",
+                "You divided the gap in fees by one plumber's rate. Both bills grow, so the gap "
+                "closes only by the difference in their rates.",
+                *(
+                    f"{PLUMBERS.ada_fee - PLUMBERS.ben_fee} / {rate}"
+                    for rate in (PLUMBERS.ada_rate, PLUMBERS.ben_rate)
+                ),
+            ),
+        ],
+        hints=[
+            "Each bill is a line. How far apart do they start, and how fast does that change?",
+            f"Solve {PLUMBERS.ada_rate}x + {PLUMBERS.ada_fee} = "
+            f"{PLUMBERS.ben_rate}x + {PLUMBERS.ben_fee}.",
+        ],
+        why="The intercepts give the gap at the start, and the slopes say how fast it closes. "
+        "Before the lines cross, the lower fee wins. After that, the lower rate does.",
     ),
     Numeric(
         name="sum_of_squares",
@@ -272,62 +379,48 @@ ITEMS: Items = [
         },
     ),
     Value(
-        name="house_sum_xx",
-        given=FIVE_HOUSES,
-        answer="my_sum_xx = np.sum(size**2)",
+        name="mend_the_totals",
+        answer=f"""
+            mended_xy = {LEDGER.sum_xy} + ({LEDGER.true_x} - {LEDGER.typed_x}) * {LEDGER.y}
+            mended_xx = {LEDGER.sum_xx} - {LEDGER.typed_x}**2 + {LEDGER.true_x}**2
+        """,
+        defines="mended_xy, mended_xx",
         mistakes=[
-            Mistake("square_of_sum", SQUARE_OF_SUM, "np.sum(size) ** 2"),
+            Mistake(
+                "square_of_change",
+                "Σxy is right. For Σx² you squared the change in x. Square each x first, and then "
+                "see how much the square changes.",
+                f"(mended_xy, {LEDGER.sum_xx} - {LEDGER.typed_x - LEDGER.true_x}**2)",
+            ),
+            Mistake(
+                "old_row_kept",
+                "You added the true row, but the mistyped one is still in the totals.",
+                f"(mended_xy + {LEDGER.typed_x * LEDGER.y}, mended_xx + {LEDGER.typed_x**2})",
+            ),
+            Mistake(
+                "true_row_missing",
+                "You took the mistyped row out. Now put the true one in.",
+                f"(mended_xy - {LEDGER.true_x * LEDGER.y}, mended_xx - {LEDGER.true_x**2})",
+            ),
+            Mistake(
+                "change_in_x_only",
+                "Both totals have moved by the change in x itself. They add up xy and x², so find "
+                "how much those change.",
+                f"np.array([{LEDGER.sum_xy}, {LEDGER.sum_xx}]) - {LEDGER.typed_x - LEDGER.true_x}",
+            ),
             Mistake(
                 "caret_for_power",
                 CARET,
-                Edit("**", "^"),
-                "np.sum(size) ^ 2",
-                "1500 ^ 2 + 1800 ^ 2 + 2000 ^ 2 + 2200 ^ 2 + 2500 ^ 2",
-            ),
-            Mistake("doubled", "`size * 2` doubles. A power takes two stars.", Edit("**", "*")),
-            Mistake("not_added", "Those are the five squares. Σ says to add them.", "size**2"),
-            Mistake(
-                "x_and_y_swapped", "You squared the prices. x is the size.", Edit("size", "price")
+                f"(mended_xy, {LEDGER.sum_xx} - {LEDGER.typed_x} ^ 2 + {LEDGER.true_x} ^ 2)",
             ),
         ],
         hints=[
-            "Σ is `np.sum`. What goes inside it?",
-            "`size**2` is the array of the five squares. Add them up.",
+            "What did the mistyped row add to each total? What should it have added?",
+            f"It added {LEDGER.typed_x} × {LEDGER.y} to Σxy. Take that out, and put the true "
+            "product in. Then do the same with the squares.",
         ],
-        why="The square is inside the brackets, so each size is squared before the five are added.",
-    ),
-    Value(
-        name="house_intercept",
-        given=FIVE_HOUSES
-        + "n, sum_x, sum_y = len(size), size.sum(), price.sum()\n"
-        + "w = np.polyfit(size, price, 1)[0]",
-        answer="my_b = (sum_y - w * sum_x) / n",
-        decimals=0,
-        mistakes=[
-            Mistake("sum_y_for_sum_x", WRONG_SUM_IN_INTERCEPT, Edit("sum_x", "sum_y")),
-            Mistake(
-                "rounded_too_early",
-                "Your formula is right, but you rounded w first, and the large Σx magnified the "
-                "error. Use the variable `w`, which keeps every digit.",
-                *(Edit("w *", f"round(w, {places}) *") for places in (0, 1, 2, 3)),
-            ),
-            Mistake(
-                "missing_brackets",
-                "Only the second term was divided by n. Keep the brackets round the whole top.",
-                "sum_y - w * sum_x / n",
-            ),
-            Mistake(
-                "sums_swapped",
-                "Σx and Σy have changed places. b is a price, so start from the sum of prices.",
-                "(sum_x - w * sum_y) / n",
-            ),
-        ],
-        hints=[
-            "Compare the code with the recipe for b, one symbol at a time.",
-            "w is in dollars per square foot. To give dollars, it must multiply square feet.",
-        ],
-        why="The slope must multiply Σx. Dollars per square foot times square feet gives dollars, "
-        "which can then be taken from Σy. Checking units catches many slips of this kind.",
+        why="Each row makes its own contribution to each total. So a row can be taken out, or put "
+        "in, without looking at any of the others.",
     ),
     Choice(
         name="reading_the_fit",
@@ -357,23 +450,98 @@ ITEMS: Items = [
     Value(
         name="taxi_fare",
         uses=[TAXI_SLOPE, TAXI_INTERCEPT],
-        answer="fare = taxi_w * 5 + taxi_b",
+        answer=f"fare = taxi_w * {NEW_RIDE.miles} + taxi_b",
         decimals=2,
         mistakes=[
-            Mistake("no_intercept", "That pays for the miles. Add the fixed charge.", "taxi_w * 5"),
+            Mistake(
+                "no_intercept", "That pays for the miles. Add the fixed charge.", "right - taxi_b"
+            ),
             Mistake(
                 "swapped",
                 "The slope and the intercept have changed places. Which is paid per mile?",
-                "taxi_b * 5 + taxi_w",
+                f"taxi_b * {NEW_RIDE.miles} + taxi_w",
             ),
             Mistake(
                 "between_two_rides",
-                "That is halfway between two of the fares. Use the line, which draws on all four.",
-                "(11 + 14) / 2",
+                "That comes from the nearest rides alone. Use the line, which draws on them all.",
+                f"np.interp({NEW_RIDE.miles}, np.sort(miles), fares[np.argsort(miles)])",
             ),
         ],
-        hints=["Put x = 5 into ŷ = wx + b.", "Multiply `taxi_w` by 5, then add `taxi_b`."],
-        why="Five miles at the rate per mile, plus the fixed charge. The result lies between the "
-        "fares for 4 and for 6 miles, as it should.",
+        hints=[
+            f"Put x = {NEW_RIDE.miles} into ŷ = wx + b.",
+            f"Multiply `taxi_w` by {NEW_RIDE.miles}, then add `taxi_b`.",
+        ],
+        why=f"The fare is {NEW_RIDE.miles} miles at the rate per mile, plus the fixed charge.",
+    ),
+    Value(
+        name="fares_in_km",
+        uses=[TAXI_SLOPE, TAXI_INTERCEPT],
+        answer=f"""
+            km_w = taxi_w / {MILE.km}
+            km_b = taxi_b
+        """,
+        defines="km_w, km_b",
+        decimals=2,
+        mistakes=[
+            Mistake(
+                "multiplied",
+                "Your kilometre costs more than a mile. It is shorter, so it should cost less.",
+                *(f"(taxi_w * {MILE.km}, taxi_b * {factor})" for factor in (1, MILE.km)),
+            ),
+            Mistake(
+                "intercept_converted",
+                "The slope is right. The intercept is the fare for no distance at all. Does that "
+                "depend on the unit of distance?",
+                *(f"(km_w, taxi_b {sign} {MILE.km})" for sign in "*/"),
+            ),
+            Mistake(
+                "slope_not_converted",
+                "Your slope is still the cost of a mile. It should be the cost of a kilometre.",
+                *(f"(taxi_w, taxi_b * {factor})" for factor in (1, MILE.km, 1 / MILE.km)),
+            ),
+        ],
+        hints=[
+            "Write down the units of w and of b. Which of them mention miles?",
+            f"`taxi_w` dollars buy one mile, which is {MILE.km} km. What does 1 km cost?",
+        ],
+        why="The slope is in dollars per mile, so it changes with the unit of distance. The "
+        "intercept is in plain dollars, so it stays. A slope means nothing without its units.",
+    ),
+    Value(
+        name="faulty_meter",
+        uses=[TAXI_SLOPE, TAXI_INTERCEPT],
+        answer=f"""
+            true_w = taxi_w
+            true_b = taxi_b + taxi_w * {METER.extra_miles}
+        """,
+        defines="true_w, true_b",
+        decimals=2,
+        mistakes=[
+            Mistake(
+                "wrong_way",
+                "The slope is right, but your line has slid the wrong way. The same fares paid "
+                "for shorter rides.",
+                Edit("+", "-"),
+            ),
+            Mistake(
+                "miles_added_to_dollars",
+                "The slope is right. You moved the intercept by a number of miles, but it is in "
+                "dollars. What is that distance worth?",
+                *(f"(taxi_w, taxi_b {sign} {METER.extra_miles})" for sign in "+-"),
+            ),
+            Mistake(
+                "nothing_changes",
+                "The slope does stay. But every dot has slid sideways, so the line must follow.",
+                "(taxi_w, taxi_b)",
+            ),
+        ],
+        hints=[
+            "Sketch the dots, and move each to its true distance. What happens to the line?",
+            f"A true distance of 0 shows on the meter as {METER.extra_miles}. What does your old "
+            "line predict there?",
+        ],
+        why="All the dots slide left together, and the line slides with them. Its steepness "
+        "stays, but it now crosses x = 0 higher up. Moving the zero of x changes only the "
+        "intercept.",
     ),
 ]

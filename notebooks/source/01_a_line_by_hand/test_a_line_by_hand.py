@@ -1,6 +1,10 @@
 """The figures that this lesson teaches, as its own code computes them."""
 
-from tests.support.course import solved_run
+import numpy as np
+from pytest import approx
+
+from course_utils.catalog import find_lesson
+from tests.support.course import solved_run, variables
 
 
 def test_the_lesson_prints_its_figures():
@@ -13,3 +17,17 @@ def test_the_lesson_prints_its_figures():
         "322,620.69",
     ]
     assert [text for text in figures if text not in solved_run("a_line_by_hand").printed] == []
+
+
+def test_lines_found_by_thought_agree_with_fitting_again():
+    v, own = variables("a_line_by_hand"), find_lesson("a_line_by_hand").module("exercises")
+    miles, fares = own.TAXI.miles, own.TAXI.fares
+    assert (v["taxi_w"], v["taxi_b"]) == approx(np.polyfit(miles, fares, 1))
+    assert (v["km_w"], v["km_b"]) == approx(np.polyfit(miles * own.MILE.km, fares, 1))
+    assert (v["true_w"], v["true_b"]) == approx(np.polyfit(miles - own.METER.extra_miles, fares, 1))
+    assert (v["slope"], v["intercept"]) == approx(np.polyfit(own.HIRE.hours, own.HIRE.cost, 1))
+
+
+def test_the_houses_are_floats_so_that_their_sums_are_right_with_32_bit_integers():
+    v = variables("a_line_by_hand")
+    assert v["size"].dtype == v["price"].dtype == float

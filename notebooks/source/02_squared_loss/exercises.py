@@ -1,8 +1,38 @@
 from course_utils.catalog import Items
-from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
+from course_utils.checking import (
+    Choice,
+    Edit,
+    Example,
+    Function,
+    Mistake,
+    Numeric,
+    Value,
+    right,
+    wrong,
+)
 from course_utils.checking.cases import targets_and_predictions
 
-from ..common.examples import FIVE_HOUSES, THREE_POINTS
+from ..common.examples import FIVE_HOUSES, THREE_POINTS, listed
+
+TWO_LINES = Example("""
+    w_a, b_a = 120, 150_000
+    w_b, b_b = 180, 20_000
+""")
+STEEP_LINE = Example("w, drop = 3, 2")  # ŷ = wx − drop
+BUSES = Example("journeys, rmse, new_miss = 7, 3, 13")
+VALUER = Example(
+    "valued = np.array([[312_000.0], [341_000.0], [385_000.0], [428_000.0], [471_000.0]])"
+)
+REAL_SALES = Example("""
+    from course_utils import data_path
+
+    file = data_path("king_county.csv")
+    sold_for, area = np.loadtxt(file, delimiter=",", skiprows=1, usecols=(2, 3), unpack=True)
+""")
+RATES = Example("rates = np.arange(200, 301, 5)")
+
+STEEP_PREDICTIONS = STEEP_LINE.w * THREE_POINTS.x - STEEP_LINE.drop
+STEEP_RESIDUALS = [f"{y} - {p}" for y, p in zip(THREE_POINTS.y, STEEP_PREDICTIONS, strict=True)]
 
 SUM = "That is the sum of the squares. The mean divides it by the number of points."
 ROOT = "That is the root of the mean square, the RMSE. The MSE has no square root."
@@ -17,7 +47,7 @@ HALVED = (
 RESIDUALS = Value(
     name="three_residuals",
     given=THREE_POINTS,
-    answer="my_residuals = [2 - 1, 4 - 4, 5 - 7]",
+    answer=f"my_residuals = [{', '.join(STEEP_RESIDUALS)}]",
     mistakes=[
         Mistake(
             "sign",
@@ -25,20 +55,21 @@ RESIDUALS = Value(
             "-np.array(right)",
         ),
         Mistake("absolute", "Keep the signs. A point below the line is negative.", "np.abs(right)"),
-        Mistake("predictions", "Those are the predictions. Take each from its y.", "3 * x - 2"),
+        Mistake("predictions", "Those are the predictions. Take each from its y.", "y - right"),
         Mistake("squared", "Those are squared. A residual is only y − ŷ.", "np.square(right)"),
         Mistake(
             "missing_brackets",
-            "Subtract the whole prediction, 3x − 2. Without brackets, the 2 gets the wrong sign.",
-            "y - 3 * x - 2",
+            "Subtract the whole prediction. Without brackets, its intercept gets the wrong sign.",
+            f"y - {STEEP_LINE.w} * x - {STEEP_LINE.drop}",
         ),
     ],
     hints=[
-        "First work out the three predictions, 3x − 2. Then take each from its y.",
-        "At x = 1 the line predicts 3 × 1 − 2 = 1, and y is 2. So the first residual is 1.",
+        "First work out the line's prediction at each x. Then take each from its y.",
+        f"At x = {THREE_POINTS.x[0]} the line predicts {STEEP_PREDICTIONS[0]}, so the first "
+        f"residual is `{STEEP_RESIDUALS[0]}`.",
     ],
-    why="The predictions are 1, 4 and 7. The first point is above the line, the second is on it, "
-    "and the third is below it.",
+    why=f"The predictions are {listed(STEEP_PREDICTIONS)}. A point above its prediction has a "
+    "positive residual, and a point below it has a negative one.",
 )
 
 ITEMS: Items = [
@@ -86,37 +117,6 @@ ITEMS: Items = [
                 "It has more effect, because its large miss is squared.",
             ),
         ],
-    ),
-    Value(
-        name="three_mse",
-        uses=[RESIDUALS],
-        answer="my_mse = (my_residuals[0] ** 2 + my_residuals[1] ** 2 + my_residuals[2] ** 2) / 3",
-        decimals=2,
-        mistakes=[
-            Mistake("sum", SUM, "right * 3"),
-            Mistake("root", ROOT, "np.sqrt(right)"),
-            Mistake("absolute", ABSOLUTE, "np.mean(np.abs(my_residuals))"),
-            Mistake("no_square", NO_SQUARE, "np.mean(my_residuals)"),
-            Mistake(
-                "square_of_mean",
-                SQUARE_OF_MEAN,
-                "np.mean(my_residuals) ** 2",
-                "np.sum(my_residuals) ** 2 / 3",
-            ),
-            Mistake("halved", HALVED, "right / 2"),
-            Mistake("wrong_n", "Divide by 3. A residual of 0 still counts.", "right * 3 / 2"),
-            Mistake(
-                "negative_square",
-                "A square cannot be negative. Python reads `-2**2` as −(2²), so write `(-2)**2`.",
-                "(1 - 2**2) / 3",
-            ),
-        ],
-        hints=[
-            "Square each of your three residuals, add the squares, and divide by 3.",
-            "The residuals are 1, 0 and −2. A negative number squared is positive.",
-        ],
-        why="The squares are 1, 0 and 4, and their mean is 5/3. The one miss of 2 makes up four "
-        "fifths of the loss.",
     ),
     Function(
         name="mse",
@@ -195,33 +195,72 @@ ITEMS: Items = [
         },
     ),
     Value(
-        name="column_bug",
-        given=FIVE_HOUSES + "column = (180 * size + 20_000).reshape(5, 1)",
-        answer="fixed_mse = np.mean((price - column.reshape(5)) ** 2)",
+        name="one_more_miss",
+        answer=f"new_rmse = np.sqrt(({BUSES.journeys} * {BUSES.rmse}**2 + {BUSES.new_miss}**2) / "
+        f"{BUSES.journeys + 1})",
+        decimals=2,
+        mistakes=[
+            Mistake("no_root", "That is the new MSE. Take its root.", "right**2"),
+            Mistake(
+                "roots_averaged",
+                "You averaged the misses as they are. An RMSE averages their squares.",
+                Edit("**2", "", everywhere=True),
+                f"({BUSES.journeys} * {BUSES.rmse} + {BUSES.new_miss}) / {BUSES.journeys + 1}",
+                f"({BUSES.rmse} + {BUSES.new_miss}) / 2",
+            ),
+            Mistake(
+                "old_journeys_count_once",
+                f"The old RMSE stands for {BUSES.journeys} journeys, and you counted it as one.",
+                *(
+                    f"np.sqrt(({BUSES.rmse}**2 + {BUSES.new_miss}**2) / {count})"
+                    for count in (1, 2, BUSES.journeys + 1)
+                ),
+            ),
+            Mistake(
+                "wrong_n",
+                "The sum of squares is right. Divide it by the number of journeys there are now.",
+                Edit(f"/ {BUSES.journeys + 1}", f"/ {BUSES.journeys}"),
+                Edit(f"/ {BUSES.journeys + 1}", ""),
+            ),
+        ],
+        hints=[
+            "Of the sum, the mean and the root, which can you simply add a new square to?",
+            f"Work backwards. The old MSE is {BUSES.rmse}², so the old sum of squares is "
+            f"{BUSES.journeys} times that. Add the new square, and go forwards again.",
+        ],
+        why="Undo the root and the mean, add the new square, then redo both. The old journeys' "
+        f"squares come to {BUSES.journeys * BUSES.rmse**2}, and the new one alone adds "
+        f"{BUSES.new_miss**2}.",
+    ),
+    Value(
+        name="valuers_rmse",
+        given=FIVE_HOUSES + VALUER,
+        answer="true_rmse = np.sqrt(np.mean((price - valued.reshape(len(price))) ** 2))",
         decimals=0,
         mistakes=[
             Mistake(
                 "column_minus_row",
-                "You still have 5 × 5 differences: every price minus every prediction. Give the "
-                "two arrays the same shape before you subtract.",
-                Edit(".reshape(5)", ""),
+                "That is your colleague's figure. It compares every price with every valuation. "
+                "Give the two arrays the same shape before you subtract.",
+                Edit(".reshape(len(price))", ""),
             ),
             Mistake(
                 "rescaled_table",
-                "Dividing does not help: 20 of the 25 differences pair a house with another "
-                "house's prediction. Mend the shapes before you subtract.",
-                "np.mean((price - column) ** 2) / 5",
-                "np.sum((price - column) ** 2) / 5",
+                "Dividing does not help: most of the differences pair a house with another "
+                "house's valuation. Mend the shapes before you subtract.",
+                "np.sqrt(np.mean((price - valued) ** 2) / len(price))",
+                "np.sqrt(np.mean((price - valued) ** 2)) / len(price)",
+                "np.sqrt(np.sum((price - valued) ** 2) / len(price))",
             ),
-            Mistake("sum", SUM, "right * 5"),
-            Mistake("root", ROOT, "np.sqrt(right)"),
+            Mistake("no_root", "The shapes are mended, but that is the MSE.", "right**2"),
+            Mistake("sum", "Take the mean of the squares, not their sum.", Edit("mean", "sum")),
         ],
         hints=[
-            "Print `(price - column).shape`. How many residuals should five houses have?",
-            "`column.reshape(5)` has shape (5,), the same as `price`.",
+            "Print `price - valued`. How many residuals should there be?",
+            f"`valued.reshape({len(VALUER.valued)})` has the same shape as `price`.",
         ],
-        why="With shapes (5,) and (5, 1), numpy subtracts every prediction from every price and "
-        "gives no warning. Once both have shape (5,), each house meets only its own prediction.",
+        why="Given a plain array and a column, numpy takes every valuation from every price, and "
+        "gives no warning. An RMSE can never exceed the largest miss, which gave the slip away.",
     ),
     Choice(
         name="point_on_the_map",
@@ -245,46 +284,6 @@ ITEMS: Items = [
             ),
         ],
     ),
-    Value(
-        name="best_on_grid",
-        given=FIVE_HOUSES
-        + "slopes = np.arange(100, 201, 10)\n"
-        + "def loss(x, y, w, b): return np.mean((y - (w * x + b)) ** 2)",
-        answer="""
-            my_losses = [loss(size, price, w, 40_000) for w in slopes]
-            my_slope = slopes[np.argmin(my_losses)]
-        """,
-        mistakes=[
-            Mistake(
-                "position_not_value",
-                "That is the position of the best slope in the list. Use it to index `slopes`.",
-                "np.argmin(my_losses)",
-            ),
-            Mistake(
-                "loss_not_slope",
-                "That is the lowest loss. Which slope gave it?",
-                "np.min(my_losses)",
-            ),
-            Mistake(
-                "largest_loss",
-                "That slope has the highest loss. Lower is better.",
-                Edit("argmin", "argmax"),
-            ),
-            Mistake(
-                "other_intercept",
-                "That slope is the best for another intercept. Hold b at 40,000.",
-                Edit("40_000", "80_000"),
-                Edit("40_000", "0"),
-            ),
-        ],
-        hints=[
-            "Work out `loss(size, price, w, 40_000)` for each `w` in `slopes`. Which is lowest?",
-            "Loop over `slopes` and print each slope beside its loss. Then type the winner.",
-        ],
-        why="Printing each loss and reading off the winner is fine. `np.argmin` does the "
-        "reading for you: it gives the position of the lowest loss, and that position in "
-        "`slopes` holds the slope.",
-    ),
     Numeric(
         name="grid_size",
         ask="A model has 3 parameters. You try 20 values of each, in every combination. How many "
@@ -296,5 +295,47 @@ ITEMS: Items = [
             20**2: "That is the count for two parameters. The third multiplies it again.",
             3**20: "That is 3 values for each of 20 parameters. It is the other way round.",
         },
+    ),
+    Value(
+        name="agents_rate",
+        given=REAL_SALES + RATES,
+        answer="""
+            maes = [np.mean(np.abs(sold_for - rate * area)) for rate in rates]
+            best_rate = rates[np.argmin(maes)]
+        """,
+        mistakes=[
+            Mistake(
+                "squared",
+                "That rate has the lowest MSE. The agent counts each miss by its size alone.",
+                Edit("np.abs", "np.square"),
+            ),
+            Mistake(
+                "signs_dropped_last",
+                "At that rate the misses above and below cancel best. Drop each sign before you "
+                "take the mean.",
+                Edit("np.mean(np.abs(", "np.abs(np.mean("),
+            ),
+            Mistake(
+                "end_of_the_list",
+                "That rate is at one end of the list, and the best lies inside it. Print each "
+                "rate's score: it should be positive, and should fall and then rise.",
+                "rates[0]",
+                "rates[-1]",
+            ),
+            Mistake(
+                "position_not_value",
+                "That is the position of the best rate in the list. Use it to index `rates`.",
+                "np.argmin(maes)",
+            ),
+            Mistake("loss_not_rate", "That is the lowest MAE. Which rate gave it?", "min(maes)"),
+        ],
+        hints=[
+            "The agent's rule is a line with an intercept of 0. What are its residuals?",
+            "Loop over `rates`. For each, the residuals are `sold_for - rate * area`. Print the "
+            "rate beside the mean of their absolute values, and read off the winner.",
+        ],
+        why="`np.argmin` gives the position of the lowest score. The MSE would choose a higher "
+        "rate, because it works harder to get near the few very dear houses. Which line is best "
+        "depends on the loss.",
     ),
 ]

@@ -1,7 +1,10 @@
+import numpy as np
+
 from course_utils.catalog import Items
 from course_utils.checking import (
     Choice,
     Edit,
+    Example,
     Expression,
     Function,
     Mistake,
@@ -12,9 +15,21 @@ from course_utils.checking import (
 )
 from course_utils.checking.cases import scatters
 
-from ..common.examples import FIVE_HOUSES
+NUDGE = Example("w, h = 5, 0.1")
+TERMS = Example("square, straight, constant = 3, 12, 5")  # 3w² − 12w + 5
+BRACKET = Example("start, fall = 5, 3")  # (5 − 3w)²
+TWO_SQUARES = Example("start, fall, target = 9, 2, 1")  # (9 − 2w)² + (w − 1)²
+SMUDGED = Example("""
+    x = [1, 2, 4, 7]
+    known = [4, -3]  # the first two residuals
+""")
 
-SYMBOLS = "import sympy\nw, b, x, y = sympy.symbols('w b x y')"
+# Each cell makes its own symbols, because a learner may well have reused w and b for numbers.
+W = 'w = sympy.symbols("w")'
+INSIDE = f"({BRACKET.start} - {BRACKET.fall} * w)"
+RISE = f"{NUDGE.w + NUDGE.h:g}**2 - {NUDGE.w}**2"
+X1, X2, X3, X4 = SMUDGED.x
+KNOWN_SUM, KNOWN_MOMENT = sum(SMUDGED.known), X1 * SMUDGED.known[0] + X2 * SMUDGED.known[1]
 NO_INNER_RATE = (
     "You have the derivative of the square. The chain rule also multiplies by the derivative of "
     "what is inside the bracket."
@@ -31,32 +46,40 @@ RAW_BOTTOM = "len(x) * np.sum(x**2) - np.sum(x) ** 2"
 SLOPE = "np.sum(x_centred * y_centred) / np.sum(x_centred**2)"
 INTERCEPT = "np.mean(y) - w * np.mean(x)"
 
+
+def prices_and_counts(random: np.random.RandomState) -> list[tuple[np.ndarray, np.ndarray]]:
+    samples = [(np.array([2.0, 5, 11]), np.array([4.0, 3, 1]))]
+    for n in (4, 9):
+        samples.append((random.uniform(1, 20, n).round(1), random.randint(1, 30, n) * 1.0))
+    return samples
+
+
 ITEMS: Items = [
     Value(
         name="nudge",
-        answer="steepness = (5.1**2 - 5**2) / 0.1",
+        answer=f"steepness = ({RISE}) / {NUDGE.h}",
         decimals=2,
         mistakes=[
-            Mistake("rise_only", "That is the rise. Divide it by the nudge.", "right * 0.1"),
+            Mistake("rise_only", "That is the rise. Divide it by the nudge.", RISE),
             Mistake("upside_down", "That is nudge over rise. Turn it over.", "1 / right"),
             Mistake("sign", "Take the old height from the new one.", "-right"),
             Mistake(
                 "exact_derivative",
                 "That is the value the estimates close in on. Give the estimate for this nudge.",
-                "2 * 5",
+                f"2 * {NUDGE.w}",
             ),
             Mistake(
                 "missing_brackets",
                 "Put brackets round the rise, so that all of it is divided.",
-                "5.1**2 - 5**2 / 0.1",
+                f"{RISE} / {NUDGE.h}",
             ),
         ],
         hints=[
-            "Find the height at w = 5 and at w = 5.1. How much did it rise?",
-            "The rise is `5.1**2 - 5**2`. Divide all of that by 0.1.",
+            "Find the height before the nudge and after it. How much did it rise?",
+            f"The rise is `{RISE}`. Divide all of that by {NUDGE.h}.",
         ],
-        why="The curve rises from 25 to 26.01 over a run of 0.1. A smaller nudge would give an "
-        "answer closer to 10.",
+        why="The steepness is the rise divided by the run. A smaller nudge would give an answer "
+        f"closer to {2 * NUDGE.w}.",
     ),
     Choice(
         name="sign_of_derivative",
@@ -78,27 +101,42 @@ ITEMS: Items = [
     Expression(
         name="power_rule",
         symbols="w",
-        given=SYMBOLS,
-        answer="my_derivative = 6 * w - 12",
+        given="import sympy",
+        answer=f"""
+            {W}
+            my_derivative = {2 * TERMS.square} * w - {TERMS.straight}
+        """,
         mistakes=[
-            Mistake("constant_kept", "The 5 never changes, so it adds no slope.", "right + 5"),
-            Mistake("no_two", NO_TWO, "3 * w - 12"),
-            Mistake("multiplier_lost", "The 3 in 3w² stays, as a multiplier.", "2 * w - 12"),
+            Mistake(
+                "constant_kept",
+                f"The {TERMS.constant} never changes, so it adds no slope.",
+                f"right + {TERMS.constant}",
+            ),
+            Mistake("no_two", NO_TWO, f"right - {TERMS.square} * w"),
+            Mistake(
+                "multiplier_lost",
+                f"The {TERMS.square} in {TERMS.square}w² stays, as a multiplier.",
+                f"2 * w - {TERMS.straight}",
+            ),
             Mistake(
                 "straight_term",
-                "Look at −12w. It is a straight line, so its derivative is its slope.",
-                "6 * w",
-                "6 * w - 12 * w",
-                "6 * w + 12",
+                f"Look at −{TERMS.straight}w. It is a straight line, so its derivative is its "
+                "slope.",
+                *(f"right + {TERMS.straight} * {times}" for times in (1, 2, "(1 - w)")),
             ),
-            Mistake("power_kept", "The power rule also lowers the power by one.", "6 * w**2 - 12"),
+            Mistake(
+                "power_kept",
+                "The power rule also lowers the power by one.",
+                Edit("* w", "* w**2"),
+            ),
         ],
         hints=[
             "Take the three terms one at a time, then add the results.",
-            "w² gives 2w, so 3w² gives three times that. −12w gives its slope. 5 gives 0.",
+            f"w² gives 2w, so {TERMS.square}w² gives {TERMS.square} times that. "
+            f"−{TERMS.straight}w gives its slope, and {TERMS.constant} gives 0.",
         ],
-        why="3w² gives 3 × 2w, −12w gives −12, and the constant gives 0. The derivative is zero at "
-        "w = 2, so that is the bottom of this curve.",
+        why=f"{TERMS.square}w² gives {TERMS.square} × 2w, −{TERMS.straight}w gives "
+        f"−{TERMS.straight}, and the constant gives 0.",
     ),
     Numeric(
         name="chained_rates",
@@ -115,70 +153,122 @@ ITEMS: Items = [
     Expression(
         name="chain_rule",
         symbols="w",
-        given=SYMBOLS,
-        answer="my_chain = 2 * (5 - 3 * w) * (-3)",
+        given="import sympy",
+        answer=f"""
+            {W}
+            my_chain = 2 * {INSIDE} * (-{BRACKET.fall})
+        """,
         mistakes=[
-            Mistake("no_inner_derivative", NO_INNER_RATE, "right / -3"),
+            Mistake("no_inner_derivative", NO_INNER_RATE, f"2 * {INSIDE}"),
             Mistake("sign", INNER_SIGN, "-right"),
             Mistake("no_two", NO_TWO, "right / 2"),
-            Mistake("power_kept", STILL_SQUARED, "right * (5 - 3 * w)"),
+            Mistake("power_kept", STILL_SQUARED, f"right * {INSIDE}"),
             Mistake(
                 "inner_derivative",
-                "The inside, 5 − 3w, is a straight line. Its derivative is its slope alone.",
+                "The inside is a straight line. Its derivative is its slope alone.",
                 "right * w",
-                "right / 3",
+                f"-2 * {INSIDE}",
             ),
             Mistake(
                 "missing_star",
-                "You subtract the inside's derivative. Multiply by it: `* (-3)`.",
-                "2 * (5 - 3 * w) - 3",
+                f"You subtract the inside's derivative. Multiply by it: `* (-{BRACKET.fall})`.",
+                f"2 * {INSIDE} - {BRACKET.fall}",
             ),
         ],
         hints=[
-            "Call the inside u = 5 − 3w. Find the derivative of u² and the derivative of u.",
-            "u² gives 2u, and u gives −3. Multiply them, and write u out in full.",
+            "Call the inside u. Find the derivative of u² and the derivative of u.",
+            f"u² gives 2u, and u gives −{BRACKET.fall}. Multiply them, and write u out in full.",
         ],
-        why="Twice the inside, times the derivative of the inside. Multiplied out it is 18w − 30, "
-        "which you also get by expanding the square first.",
+        why="Twice the inside, times the derivative of the inside. You get the same by expanding "
+        "the square first, and going term by term.",
     ),
-    Expression(
-        name="partial_w",
-        symbols="w b x y",
-        given=SYMBOLS,
-        answer="my_partial = 2 * (y - w * x - b) * (-x)",
+    Value(
+        name="lowest_point",
+        answer=f"best_w = ({TWO_SQUARES.fall} * {TWO_SQUARES.start} + {TWO_SQUARES.target}) / "
+        f"({TWO_SQUARES.fall}**2 + 1)",
+        decimals=2,
         mistakes=[
             Mistake(
-                "no_x",
-                "That is the derivative for b. A nudge in w is multiplied by something before it "
-                "reaches the residual.",
-                "right / x",
-            ),
-            Mistake("no_inner_derivative", NO_INNER_RATE, "right / -x"),
-            Mistake("sign", INNER_SIGN, "-right"),
-            Mistake("no_two", NO_TWO, "right / 2"),
-            Mistake("power_kept", STILL_SQUARED, "right * (y - w * x - b)"),
-            Mistake(
-                "wrong_variable",
-                "You nudged x. The data stay fixed here, and it is w that changes.",
-                "right / x * w",
+                "one_square_only",
+                "That makes one of the squares zero, but leaves the other large. The lowest total "
+                "is a compromise between them.",
+                f"{TWO_SQUARES.start} / {TWO_SQUARES.fall}",
+                f"{TWO_SQUARES.target}",
             ),
             Mistake(
-                "sign_of_b",
-                "Check the sign of b in your residual. The whole prediction is taken from y.",
-                Edit("- b", "+ b"),
+                "halfway",
+                "That is halfway between the bottoms of the two squares. One square is steeper "
+                "and pulls harder, so use the derivative.",
+                f"({TWO_SQUARES.start} / {TWO_SQUARES.fall} + {TWO_SQUARES.target}) / 2",
             ),
             Mistake(
-                "missing_star",
-                "You subtract x. The chain rule multiplies, so it needs a `*`.",
-                "2 * (y - w * x - b) - x",
+                "inner_derivative",
+                "The derivative is not zero there. For the first square, check that you multiply "
+                "by the derivative of its inside, with its sign.",
+                *(
+                    f"({rate} * {TWO_SQUARES.start} + {TWO_SQUARES.target}) / "
+                    f"({rate} * {TWO_SQUARES.fall} + 1)"
+                    for rate in (1, -1, -TWO_SQUARES.fall)
+                ),
+            ),
+            Mistake(
+                "height_not_place",
+                "That is the lowest value of J. Which w gives it?",
+                f"({TWO_SQUARES.start} - {TWO_SQUARES.fall} * right) ** 2 + "
+                f"(right - {TWO_SQUARES.target}) ** 2",
             ),
         ],
         hints=[
-            "It is twice the inside, times the derivative of the inside, as it was for b.",
-            "In y − wx − b, only −wx changes with w. It is a straight line in w with slope −x.",
+            "What is the derivative at the bottom of a curve?",
+            "Use the chain rule on each square, and add the two results. Set that equal to zero, "
+            "and solve for w.",
         ],
-        why="Raising w by 1 raises the prediction by x, so it lowers the residual by x. Points "
-        "with a large x therefore have the most say over the slope.",
+        why=f"The derivative is −{2 * TWO_SQUARES.fall}({TWO_SQUARES.start} − {TWO_SQUARES.fall}w) "
+        f"+ 2(w − {TWO_SQUARES.target}), and the bottom is where it is zero. Neither square is "
+        "zero there. A fitted line strikes the same bargain between its points.",
+    ),
+    Expression(
+        name="partial_braking",
+        symbols="w b x y",
+        given="import sympy",
+        answer="""
+            w, b, x, y = sympy.symbols("w b x y")
+            braking_dw = 2 * (y - w * x**2 - b * x) * (-(x**2))
+        """,
+        mistakes=[
+            Mistake(
+                "straight_line",
+                "That is the derivative for a straight line. Start from this model's residual.",
+                "2 * (y - w * x - b) * (-x)",
+            ),
+            Mistake(
+                "inner_derivative",
+                "Twice the inside is right. Now look at the inside's derivative: when w rises by "
+                "1, how much does the residual change?",
+                *(f"right / x**2 * {rate}" for rate in ("x", 1, "w * x**2", "(x**2 + x)")),
+            ),
+            Mistake(
+                "wrong_variable",
+                "You used the power rule on x². But x is a constant here: only w is nudged.",
+                *(f"right / x**2 * {rate}" for rate in ("2 * x", "2 * w * x", "(2 * w * x + b)")),
+            ),
+            Mistake("no_inner_derivative", NO_INNER_RATE, "right / -(x**2)"),
+            Mistake("sign", INNER_SIGN, "-right"),
+            Mistake("no_two", NO_TWO, "right / 2"),
+            Mistake("power_kept", STILL_SQUARED, "right * (y - w * x**2 - b * x)"),
+            Mistake(
+                "sign_of_b",
+                "Check the sign of bx in your residual. The whole prediction is taken from y.",
+                Edit("- b", "+ b"),
+            ),
+        ],
+        hints=[
+            "Write the residual first: y minus the whole prediction. Which of its terms has w?",
+            "In the residual, only −wx² changes with w. As x² is a constant, that is a straight "
+            "line in w. Multiply its slope by twice the residual.",
+        ],
+        why="Raising w by 1 raises the prediction by x², so it lowers the residual by x². The "
+        "model is curved in x but straight in w, so the same rules still work.",
     ),
     Choice(
         name="zero_sum_is_not_enough",
@@ -195,74 +285,40 @@ ITEMS: Items = [
         ],
     ),
     Value(
-        name="repair_the_slope",
-        given=FIVE_HOUSES
-        + "n, sum_x, sum_y = 5, size.sum(), price.sum()\n"
-        + "sum_xy, sum_xx = np.sum(size * price), np.sum(size**2)",
-        answer="fixed_w = (n * sum_xy - sum_x * sum_y) / (n * sum_xx - sum_x**2)",
-        decimals=2,
-        mistakes=[
-            Mistake(
-                "missing_brackets",
-                NO_BRACKETS,
-                Edit("(n * sum_xy - sum_x * sum_y)", "n * sum_xy - sum_x * sum_y"),
-                Edit("(n * sum_xx - sum_x**2)", "n * sum_xx - sum_x**2"),
-            ),
-            Mistake(
-                "misplaced_brackets",
-                "Your brackets make n multiply both terms of the top. It multiplies only Σxy.",
-                Edit("(n * sum_xy", "n * (sum_xy"),
-            ),
-        ],
-        hints=[
-            "Which does Python do first, a subtraction or a division?",
-            "A fraction bar acts as a pair of brackets round the top, and round the bottom.",
-        ],
-        why="Without brackets, only ΣxΣy was divided, and the huge nΣxy was left whole.",
-    ),
-    Value(
-        name="centred_by_hand",
-        answer="""
-            my_top = (-2) * (-3) + (-1) * 1 + 3 * 2
-            my_bottom = (-2) ** 2 + (-1) ** 2 + 3**2
-            my_slope = my_top / my_bottom
+        name="smudged_residuals",
+        answer=f"""
+            fourth = ({X3} * {KNOWN_SUM} - ({KNOWN_MOMENT})) / ({X4} - {X3})
+            third = -({KNOWN_SUM}) - fourth
         """,
-        defines="my_top, my_bottom, my_slope",
+        defines="third, fourth",
         decimals=2,
         mistakes=[
+            Mistake("order", "The two numbers are right, but have changed places.", "right[::-1]"),
             Mistake(
-                "not_centred",
-                "You used x and y as they are. Take the mean from each first.",
-                "(1 * 2 + 2 * 6 + 6 * 7, 41, 56 / 41)",
+                "sign",
+                "Both signs are wrong. Your two residuals must cancel the first two, not match "
+                "them.",
+                "(-third, -fourth)",
             ),
             Mistake(
-                "signs_dropped",
-                "Keep the signs. A point left of x̄ but above ȳ gives a negative product.",
-                Edit("(-1) * 1", "1"),
-            ),
-            Mistake(
-                "negative_square",
-                "A square cannot be negative. Python reads `-2**2` as −(2²), so write `(-2)**2`.",
-                Edit("(-2) ** 2 + (-1) ** 2", "-4 - 1"),
-            ),
-            Mistake(
-                "upside_down",
-                "Both sums are right. The slope is the top divided by the bottom.",
-                "(my_top, my_bottom, 1 / my_slope)",
-            ),
-            Mistake(
-                "raw_sums",
-                "Those are from the raw-sums form. Here, take the means from x and y first.",
-                "(3 * my_top, 3 * my_bottom, my_slope)",
+                "one_condition_only",
+                "Your residuals add up to zero, but so do many other pairs. The loss must be "
+                "level in the w direction too.",
+                f"({-KNOWN_SUM / 2}, {-KNOWN_SUM / 2})",
+                f"({-KNOWN_SUM}, 0)",
+                f"(0, {-KNOWN_SUM})",
+                f"({-SMUDGED.known[0]}, {-SMUDGED.known[1]})",
+                f"({-SMUDGED.known[1]}, {-SMUDGED.known[0]})",
             ),
         ],
         hints=[
-            "Find x̄ and ȳ. Then make the same table as above, with one row for each point.",
-            "x̄ = 3 and ȳ = 5. For the first point, x − x̄ = −2 and y − ȳ = −3.",
+            "The best line makes two sums zero, one for each derivative. Write both out.",
+            f"Call the missing residuals r and s. Then {KNOWN_SUM} + r + s = 0, and "
+            f"{KNOWN_MOMENT} + {X3}r + {X4}s = 0.".replace("-", "−"),
         ],
-        why="With x̄ = 3 and ȳ = 5, the centred x values are −2, −1, 3 and the centred y values "
-        "are −3, 1, 2. The middle point is left of the mean but above it, so it votes for a "
-        "falling line, and is outvoted.",
+        why=f"The residuals add up to zero, so {KNOWN_SUM} + third + fourth = 0. So do the "
+        f"residuals times x, so {KNOWN_MOMENT} + {X3} × third + {X4} × fourth = 0. Fitting two "
+        "parameters always ties down two of the residuals.".replace("-", "−"),
     ),
     Function(
         name="fit_line",
@@ -361,6 +417,46 @@ ITEMS: Items = [
             900: "That is the line's height at 50 m². The intercept is its height at 0.",
             50 - 12 * 900: "x and y are swapped. The slope multiplies the size.",
         },
+    ),
+    Function(
+        name="best_single_price",
+        answer="""
+            def best_single_price(y, c):
+                return np.sum(c * y) / np.sum(c)
+        """,
+        cases=prices_and_counts,
+        mistakes=[
+            Mistake(
+                "counts_ignored",
+                "That is the plain mean, which treats a quiet stall like a busy one. Each c stays "
+                "in the derivative, as a multiplier.",
+                "np.mean(y)",
+            ),
+            Mistake(
+                "divided_by_n",
+                "You divide by the number of stalls. Adding up cb over them does not give nb.",
+                "np.mean(c * y)",
+            ),
+            Mistake(
+                "counts_squared",
+                "Your counts are squared. In the loss, c stands outside the square.",
+                "np.sum(c**2 * y) / np.sum(c**2)",
+                "np.sum(c * y) / np.sum(c**2)",
+            ),
+            Mistake(
+                "no_division",
+                "That is Σcy, one side of the equation. Finish solving for b.",
+                "np.sum(c * y)",
+            ),
+            Mistake("sign", "The size is right. Check the sign as you solve for b.", "-right"),
+        ],
+        hints=[
+            "Follow the same plan: find dJ/db, set it to zero, split the sum, and solve for b.",
+            "One stall's derivative is −2c(y − b). So Σc(y − b) = 0. Multiply out the bracket, "
+            "and take b outside its sum.",
+        ],
+        why="Setting the derivative to zero gives Σcy − bΣc = 0. The result is a weighted mean. "
+        "If every c is 1, it is the plain mean: the best flat line under squared loss.",
     ),
     Choice(
         name="when_unique",

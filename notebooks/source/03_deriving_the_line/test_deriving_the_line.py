@@ -3,7 +3,9 @@
 import numpy as np
 from pytest import approx
 
-from tests.support.course import solved_run, variables
+from course_tools.build.source import exercise_name
+from course_utils.catalog import find_lesson
+from tests.support.course import code_cells, run_here, solved_notebook, solved_run, variables
 
 # Mutations that leave an answer right. Every other one must be rejected.
 STILL_RIGHT = {
@@ -32,3 +34,23 @@ def test_five_houses_and_three_points():
     points = v["points_x"], v["points_y"]
     assert v["fit_line"](*points) == approx(variables("scikit_learn")["library_line"](*points))
     assert np.polyval(v["fit_line"](*points), 4) == approx(6.67, abs=0.005)
+
+
+def test_sympy_cells_still_work_after_w_and_b_have_become_numbers():
+    cells = code_cells(solved_notebook("deriving_the_line"))[1:]
+    with_symbols = [cell for cell in cells if "sympy." in cell.source]
+    sources = [cell.source for cell in cells]
+    for cell in with_symbols:
+        again = cell.source.replace("check(", "assert check(")
+        sources += ["w, b = fit_line(size, price)\nx, y = size, price", again]
+    assert run_here(sources).printed.count("{b: 2/3, w: 3/2}") == 2
+    assert sum(bool(exercise_name(cell)) for cell in with_symbols) == 3
+
+
+def test_the_derived_answers_agree_with_numpys_fit():
+    v = variables("deriving_the_line")
+    smudged = find_lesson("deriving_the_line").module("exercises").SMUDGED
+    residuals = [*smudged.known, v["third"], v["fourth"]]
+    assert np.polyfit(smudged.x, residuals, 1) == approx([0, 0], abs=1e-12)
+    prices, cups = np.array([3.0, 4.5, 2]), np.array([10, 2, 5])
+    assert v["best_single_price"](prices, cups) == approx(np.repeat(prices, cups).mean())

@@ -1,8 +1,34 @@
 from course_utils.catalog import Items
-from course_utils.checking import Choice, Edit, Function, Mistake, Numeric, Value, right, wrong
+from course_utils.checking import (
+    Choice,
+    Edit,
+    Example,
+    Function,
+    Mistake,
+    Numeric,
+    Value,
+    right,
+    wrong,
+)
 from course_utils.checking.cases import lines_on_scatters, scatters
 
-from ..common.examples import FIVE_HOUSES, THREE_POINTS
+from ..common.examples import FIVE_HOUSES, THREE_POINTS, added, listed
+
+FIRST_STEP = Example("rate = 0.05")
+NEXT_STEP = Example("w, b, rate = 1, 1, 0.1")
+STRANGER = Example("b, db = 4, -7")
+MARKS = Example("""
+    marks = [62, 83]
+    z = [-0.5, 1.25]
+""")
+ICE_CREAM = Example("mean, spread, w_z, b_z = 22, 4, 60, 410")
+NEW_HOUSES = Example("new_size = np.array([1600, 1700, 2400])")
+ONE_STEP = Example("best, before, after = 50, 10, 62")
+
+N = len(THREE_POINTS.x)
+PREDICTIONS = NEXT_STEP.w * THREE_POINTS.x + NEXT_STEP.b
+RESIDUALS = THREE_POINTS.y - PREDICTIONS
+OLD_GAP, NEW_GAP = ONE_STEP.before - ONE_STEP.best, ONE_STEP.after - ONE_STEP.best
 
 SIGN = (
     "The signs are reversed. With residual = y − ŷ, each derivative has a minus sign in front: "
@@ -24,15 +50,15 @@ SCALED_FIT = (
 HAND_GRADIENT = Value(
     name="gradient_by_hand",
     given=THREE_POINTS,
-    answer="""
-        my_dw = -2 / 3 * (1 * 0 + 2 * 1 + 3 * 1)
-        my_db = -2 / 3 * (0 + 1 + 1)
+    answer=f"""
+        my_dw = -2 / {N} * ({added("{} * {}", THREE_POINTS.x, RESIDUALS)})
+        my_db = -2 / {N} * ({added("{}", RESIDUALS)})
     """,
     defines="my_dw, my_db",
     decimals=2,
     mistakes=[
         Mistake("sign", SIGN, "(-my_dw, -my_db)"),
-        Mistake("no_mean", NO_MEAN, "(my_dw * 3, my_db * 3)"),
+        Mistake("no_mean", NO_MEAN, "(my_dw * len(x), my_db * len(x))"),
         Mistake("no_two", NO_TWO, "(my_dw / 2, my_db / 2)"),
         Mistake("no_x", NO_X, "(my_db, my_db)"),
         Mistake("order", "The two are swapped. The one with x in it is for w.", "right[::-1]"),
@@ -44,15 +70,16 @@ HAND_GRADIENT = Value(
         Mistake(
             "totals_only",
             "Those are the table's totals. Multiply each by −2/n.",
-            Edit("-2 / 3 * ", "", everywhere=True),
+            Edit(f"-2 / {N} * ", "", everywhere=True),
         ),
     ],
     hints=[
-        "Make the same table as above. This time the predictions are x + 1.",
-        "The residuals are 0, 1 and 1. Add them up for b. For w, multiply each by its x first.",
+        "Make the same table as above, with this line's predictions.",
+        f"The residuals are {listed(RESIDUALS)}. Add them up for b. For w, multiply each by its x "
+        "first.",
     ],
-    why="The predictions are 2, 3 and 4, so the residuals are 0, 1 and 1. No point is below the "
-    "line, so both derivatives are negative: raising w or b would lower the loss.",
+    why=f"The predictions are {listed(PREDICTIONS)}, so the residuals are {listed(RESIDUALS)}. "
+    "A negative derivative says that raising that parameter would lower the loss.",
 )
 
 GRADIENT = Function(
@@ -112,8 +139,8 @@ GRADIENT = Function(
         ),
         Mistake(
             "fixed_n",
-            "You divide by 3, which suits only the three points. Use `len(x)`.",
-            Edit("np.mean", "1 / 3 * np.sum", everywhere=True),
+            f"You divide by {N}, which suits only the three points. Use `len(x)`.",
+            Edit("np.mean", f"1 / {N} * np.sum", everywhere=True),
         ),
         Mistake(
             "no_sum",
@@ -135,33 +162,67 @@ ITEMS: Items = [
     Value(
         name="step_by_hand",
         uses=[HAND_GRADIENT],
-        answer="""
-            next_w = 1 - 0.1 * my_dw
-            next_b = 1 - 0.1 * my_db
+        answer=f"""
+            next_w = {NEXT_STEP.w} - {NEXT_STEP.rate} * my_dw
+            next_b = {NEXT_STEP.b} - {NEXT_STEP.rate} * my_db
         """,
         defines="next_w, next_b",
         decimals=2,
         mistakes=[
-            Mistake("climbs", CLIMBS, Edit("1 - ", "1 + ", everywhere=True)),
+            Mistake("climbs", CLIMBS, Edit(" - ", " + ", everywhere=True)),
             Mistake(
                 "no_rate",
                 "Multiply each derivative by η first.",
-                Edit("0.1 * ", "", everywhere=True),
+                Edit(f"{NEXT_STEP.rate} * ", "", everywhere=True),
             ),
             Mistake(
                 "change_only",
-                "That is the size of the step. Apply it to the old w and b, which are both 1.",
-                Edit("1 - ", "-", everywhere=True),
-                Edit("1 - ", "", everywhere=True),
+                "That is the size of the step. Apply it to the old w and b.",
+                *(f"{sign}{NEXT_STEP.rate} * np.array([my_dw, my_db])" for sign in "+-"),
             ),
-            Mistake("other_rate", "This step uses η = 0.1.", Edit("0.1", "0.05", everywhere=True)),
+            Mistake(
+                "other_rate",
+                f"This step uses η = {NEXT_STEP.rate}.",
+                Edit(f"{NEXT_STEP.rate} * ", f"{FIRST_STEP.rate} * ", everywhere=True),
+            ),
         ],
         hints=[
             "The new value is the old value, minus η times its derivative.",
-            "For w: `1 - 0.1 * my_dw`. Taking away a negative number adds.",
+            f"For w: `{NEXT_STEP.w} - {NEXT_STEP.rate} * my_dw`. Taking away a negative adds.",
         ],
-        why="Both derivatives are negative, so both parameters go up. w goes up further, because "
-        "the loss is steeper in its direction.",
+        why="Each parameter moves against its own derivative. The one in whose direction the loss "
+        "is steeper moves further.",
+    ),
+    Value(
+        name="read_the_gradient",
+        answer=f"best_b = {STRANGER.b} - ({STRANGER.db}) / 2",
+        decimals=2,
+        mistakes=[
+            Mistake(
+                "wrong_way",
+                "That moves b uphill. Does this derivative say that the line is too high or too "
+                "low?",
+                f"{STRANGER.b} + {STRANGER.db} / 2",
+                f"{STRANGER.b} + {STRANGER.db}",
+            ),
+            Mistake(
+                "no_two",
+                "You moved b by the whole derivative, which is twice as far as the line is off.",
+                f"{STRANGER.b} - {STRANGER.db}",
+            ),
+            Mistake(
+                "change_only",
+                "That is how far b must move. Where does it end up?",
+                f"right - {STRANGER.b}",
+            ),
+        ],
+        hints=[
+            "A sum divided by n is a mean. What does this derivative say about the mean residual?",
+            f"−2 × the mean residual is {STRANGER.db}. Move the line until the mean residual is "
+            "zero.".replace("-", "−"),
+        ],
+        why="The derivative for b is −2 times the mean residual. Adding that mean to b makes the "
+        "residuals add up to zero, so the loss is level in the b direction.",
     ),
     Choice(
         name="steps_shrink",
@@ -215,8 +276,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "return_inside_loop",
-                "You stop after one step. Is `return` indented inside the loop, or are w and b "
-                "set back to 0 inside it?",
+                "Your result is that of one step, however many are asked for. The gradient and "
+                "both updates belong inside the loop. The starting values and `return` do not.",
                 Edit("    return", "        return"),
             ),
             Mistake(
@@ -314,7 +375,7 @@ ITEMS: Items = [
             Mistake(
                 "fixed_numbers",
                 "Those are the five houses' mean and spread. Work both out from x.",
-                "(x - 2000) / 340.6",
+                f"(x - {FIVE_HOUSES.size.mean():.0f}) / {FIVE_HOUSES.size.std():.1f}",
             ),
         ],
         hints=[
@@ -324,9 +385,49 @@ ITEMS: Items = [
         why="Subtracting moves the mean to 0 without changing the spread. Dividing then makes the "
         "spread 1 and leaves the mean at 0.",
     ),
+    Value(
+        name="undo_the_scale",
+        answer=f"""
+            class_spread = ({MARKS.marks[1]} - {MARKS.marks[0]}) / ({MARKS.z[1]} - ({MARKS.z[0]}))
+            class_mean = {MARKS.marks[1]} - {MARKS.z[1]} * class_spread
+        """,
+        defines="class_mean, class_spread",
+        decimals=2,
+        mistakes=[
+            Mistake("order", "The two numbers are right, but have changed places.", "right[::-1]"),
+            Mistake(
+                "halfway",
+                "The spread is right. Your mean is halfway between the two marks, but they are "
+                "not equally far from it. Which mark has z = 0?",
+                f"({sum(MARKS.marks) / 2}, class_spread)",
+            ),
+            Mistake(
+                "sign",
+                "The spread is right. A positive z is above the mean, and a negative z below it.",
+                *(
+                    f"({mark} + {z} * class_spread, class_spread)"
+                    for mark, z in zip(MARKS.marks, MARKS.z, strict=True)
+                ),
+            ),
+            Mistake(
+                "two_marks_only",
+                "Those are the mean and spread of these two marks. The z values came from the "
+                "whole class.",
+                *(f"(np.mean({MARKS.marks}), np.std({MARKS.marks}, ddof={d}))" for d in (0, 1)),
+            ),
+        ],
+        hints=[
+            "z counts standard deviations. How many of them lie between the two students?",
+            f"{MARKS.marks[1] - MARKS.marks[0]} marks make {MARKS.z[1] - MARKS.z[0]:g} standard "
+            "deviations. Find one of them, then walk from either student to z = 0.",
+        ],
+        why="A mark is the mean plus z standard deviations. That is a line in z, with the spread "
+        "as its slope and the mean as its intercept.",
+    ),
     Choice(
         name="scaled_intercept",
-        ask="After standardising size, descent finds an intercept of 384,000. What is that?",
+        ask="After standardising size, descent finds an intercept of "
+        f"{FIVE_HOUSES.price.mean():,.0f}. What is that?",
         options=[
             right(
                 "The predicted price of a house of average size",
@@ -347,51 +448,47 @@ ITEMS: Items = [
         ],
     ),
     Value(
-        name="convert_back",
-        given=SCALED_FIT,
-        answer="""
-            w_feet = w_z / size_spread
-            b_feet = b_z - w_feet * size_mean
+        name="back_to_degrees",
+        answer=f"""
+            w_degrees = {ICE_CREAM.w_z} / {ICE_CREAM.spread}
+            b_degrees = {ICE_CREAM.b_z} - w_degrees * {ICE_CREAM.mean}
         """,
-        defines="w_feet, b_feet",
-        also_right=["(w_feet, round(b_feet))"],
+        defines="w_degrees, b_degrees",
         decimals=2,
         mistakes=[
             Mistake(
                 "intercept_not_converted",
-                "The slope is right. The intercept is still the price at the mean size. Move it "
-                "to the price at size 0.",
-                "(w_feet, b_z)",
+                "The slope is right. The intercept is still the sales on an average day. Move it "
+                "to the sales at 0 °C.",
+                f"(w_degrees, {ICE_CREAM.b_z})",
             ),
             Mistake(
                 "multiplied",
-                "One step of z is many square feet, so one square foot is worth less. Divide.",
+                "One step of z is several degrees, so one degree is worth less than that step.",
                 Edit("/", "*"),
-                "(w_z * size_spread, b_z)",
-                "(w_z * size_spread, b_feet)",
+                *(
+                    f"({ICE_CREAM.w_z * ICE_CREAM.spread}, {b})"
+                    for b in (ICE_CREAM.b_z, "right[1]")
+                ),
             ),
             Mistake(
                 "unconverted_slope_in_intercept",
-                "In the intercept, the mean size must be multiplied by the slope per square foot.",
-                Edit("- w_feet", "- w_z"),
+                "In the intercept, multiply the mean temperature by the slope per degree.",
+                Edit("- w_degrees", f"- {ICE_CREAM.w_z}"),
             ),
-            Mistake("sign", "Going from the mean size down to 0 lowers the price.", Edit("-", "+")),
-            Mistake(
-                "rounded_too_early",
-                "Your method is right, but you rounded the slope before using it. Use `w_feet`.",
-                *(Edit("- w_feet", f"- round(w_feet, {places})") for places in (1, 2, 3, 4)),
-            ),
+            Mistake("sign", "Going from the mean down to 0 °C lowers the sales.", Edit("-", "+")),
         ],
         hints=[
-            "In the last formula, what multiplies x? That is the slope. The rest is the intercept.",
-            "In code, s is `size_spread` and x̄ is `size_mean`. The slope is `w_z / size_spread`.",
+            "Write z in terms of x, put that into the line, and multiply out.",
+            f"ŷ = {ICE_CREAM.w_z}(x − {ICE_CREAM.mean})/{ICE_CREAM.spread} + {ICE_CREAM.b_z}. "
+            "What multiplies x is the slope. All the rest is the intercept.",
         ],
-        why="Both parameters change. The slope is shared out over the square feet in one standard "
-        "deviation, and the intercept moves from the mean size back to size 0.",
+        why="Both parameters change. The slope is shared out over the degrees in one standard "
+        "deviation, and the intercept moves from the mean temperature back to 0 °C.",
     ),
     Value(
         name="scale_new_houses",
-        given=SCALED_FIT + "new_size = np.array([1600, 1700, 2400])",
+        given=SCALED_FIT + NEW_HOUSES,
         answer="""
             new_z = (new_size - size_mean) / size_spread
             new_prices = w_z * new_z + b_z
@@ -434,31 +531,37 @@ ITEMS: Items = [
         },
     ),
     Value(
-        name="stability_limit",
-        answer="limit = (1 + 1) / 2  # solves 1 - 2 * limit = -1",
+        name="rate_from_a_step",
+        answer=f"used_rate = (1 - ({ONE_STEP.after} - {ONE_STEP.best}) / "
+        f"({ONE_STEP.before} - {ONE_STEP.best})) / 2",
         decimals=2,
         mistakes=[
             Mistake(
-                "fastest_not_largest",
-                "That rate makes the factor 0, so it lands in one step. Larger rates overshoot, "
-                "but for a while the gap still shrinks.",
-                "0.5",
+                "overshoot_missed",
+                "That rate would stop short of the best slope. This step went past it, so the gap "
+                "changed sign.",
+                "1 - right",
             ),
-            Mistake("no_two", "The factor is 1 − 2η, not 1 − η.", "2"),
-            Mistake("zero_rate", "At η = 0 nothing moves. Find where the factor is −1.", "0"),
-            Mistake("factor_not_rate", "That is the factor. Which η gives it?", "-1"),
+            Mistake("no_two", "The factor is 1 − 2η, not 1 − η.", "2 * right"),
             Mistake(
-                "three_points_limit",
-                "That limit was for the three points, which were not standardised. Use 1 − 2η.",
-                "0.18",
+                "factor_not_rate",
+                "That is the size of the factor. Which η gives that factor?",
+                "1 - 2 * right",
+                "2 * right - 1",
+            ),
+            Mistake(
+                "slope_for_gap",
+                "The factor multiplies the gap to the best slope, not the slope itself.",
+                f"(1 - {ONE_STEP.after} / {ONE_STEP.before}) / 2",
             ),
         ],
         hints=[
-            "The gap shrinks while the factor is between −1 and 1.",
-            "Solve 1 − 2η = −1.",
+            "Find the gap before the step and after it, with their signs.",
+            f"The gap went from {OLD_GAP} to {NEW_GAP}. What was it multiplied by? Set that equal "
+            "to the factor.".replace("-", "−"),
         ],
-        why="At η = 1 the factor is −1, so w jumps to the same height on the other side, for ever. "
-        "Beyond that, every jump is longer than the last.",
+        why=f"The gap went from {OLD_GAP} to {NEW_GAP}, so 1 − 2η = {NEW_GAP / OLD_GAP:g}. A step "
+        "can overshoot and still end closer than it began.".replace("-", "−"),
     ),
     Choice(
         name="when_to_stop",

@@ -2,7 +2,7 @@
 
 from pytest import approx
 
-from course_utils.catalog import find_question
+from course_utils.catalog import find_lesson, find_question
 from tests.support.course import solved_run, variables
 
 
@@ -26,7 +26,20 @@ def test_descent_is_stable_up_to_the_limit_and_no_further():
         assert final_loss(x, y, limit * 0.99) < 1 < final_loss(x, y, limit * 1.01)
     assert final_loss(v["z"], v["price"], 0.99) < 1 < final_loss(v["z"], v["price"], 1.01)
     assert v["descend"](v["z"], v["price"], 0.5, 1)[-1] == approx((v["w_z"], v["b_z"]))
-    assert (v["w_feet"], v["b_feet"]) == approx((153.448276, 77_103.448))
+    assert v["w_z"] / v["size_spread"] == approx(153.448276)
+
+
+def test_descend_takes_the_same_steps_as_the_learners_loop():
+    v = variables("gradient_descent")
+    run = v["x"], v["y"], 0.05, 7
+    assert v["descend"](*run)[-1] == approx(v["gradient_descent"](*run))
+
+
+def test_the_named_rate_takes_the_step_described():
+    v = variables("gradient_descent")
+    step = find_lesson("gradient_descent").module("exercises").ONE_STEP
+    dw, _ = v["gradient"](v["z"], step.best * v["z"], step.before, 0)
+    assert step.before - v["used_rate"] * dw == approx(step.after)
 
 
 def test_the_quiz_quotes_the_computed_result():

@@ -2,9 +2,11 @@ from course_utils.catalog import Items
 from course_utils.checking import (
     Choice,
     Edit,
+    Example,
     Function,
     Mistake,
     Numeric,
+    Plot,
     Raises,
     Value,
     right,
@@ -12,80 +14,19 @@ from course_utils.checking import (
 )
 from course_utils.checking.cases import scatters, targets_and_predictions
 
-from ..common.examples import HOUSES, LIBRARY, SALES_BY_AREA
+from ..common.examples import LIBRARY, reading
 
-COUNTY_LINE = Value(
-    name="county_line",
-    given=SALES_BY_AREA + LIBRARY,
-    answer="""
-        my_X = sales["sqft_living"].to_numpy().reshape(-1, 1)
-        my_model = LinearRegression().fit(my_X, sales["price"])
-        my_w = my_model.coef_[0]
-        my_b = my_model.intercept_
-    """,
-    defines="my_w, my_b",
-    also_right=["(my_w, round(my_b))"],
-    decimals=2,
-    mistakes=[
-        Mistake("order", "The two are swapped. The slope is in `coef_`.", "right[::-1]"),
-        Mistake(
-            "x_and_y_swapped",
-            "That line predicts area from price. `fit` takes the feature first, then the target.",
-            'tuple(np.polyfit(sales["price"], sales["sqft_living"], 1))',
-        ),
-        Mistake(
-            "wrong_column",
-            "That line uses another area. The living area is `sqft_living`.",
-            *(
-                f'tuple(np.polyfit(sales["sqft_{part}"], sales["price"], 1))'
-                for part in ("lot", "above")
-            ),
-        ),
-        Mistake(
-            "old_model",
-            "That is the line for the simulated houses. Fit a new model to `sales`.",
-            'tuple(np.polyfit(*pd.read_csv(data_path("houses.csv")).to_numpy().T, 1))',
-        ),
-    ],
-    hints=[
-        "Follow the same steps as for `houses`: take the column, reshape it, and fit.",
-        'The feature is `sales["sqft_living"].to_numpy().reshape(-1, 1)`, and the target is '
-        '`sales["price"]`.',
-    ],
-    why="Only the table and the names of its columns have changed. The same few lines fit five "
-    "houses or twenty thousand.",
+TOWN = Example("zipcode, budget = 98002, 260_000")
+
+TOWN_SALES = (
+    reading("sales", "king_county.csv", "price", "sqft_living", "zipcode")
+    + f'town = sales[sales["zipcode"] == {TOWN.zipcode}]\n'
+    + 'county_w, county_b = np.polyfit(sales["sqft_living"], sales["price"], 1)\n'
 )
+TOWN_LINE = 'np.polyfit(town["sqft_living"], town["price"], 1)'
+TOWN_PREDICTIONS = f'np.polyval({TOWN_LINE}, town["sqft_living"])'
 
 ITEMS: Items = [
-    Value(
-        name="mean_per_foot",
-        given=HOUSES,
-        answer='mean_per_foot = (houses["Price"] / houses["Size"]).mean()',
-        decimals=2,
-        mistakes=[
-            Mistake(
-                "ratio_of_means",
-                "That is the mean price over the mean size. Divide house by house first, and "
-                "then take the mean.",
-                'houses["Price"].mean() / houses["Size"].mean()',
-            ),
-            Mistake(
-                "upside_down",
-                "That is square feet per dollar. Divide the price by the size.",
-                '(houses["Size"] / houses["Price"]).mean()',
-            ),
-            Mistake(
-                "no_mean", "That is a value for each house. Take the mean.", Edit(".mean()", "")
-            ),
-            Mistake("sum", "That is the total. Take the mean.", Edit("mean()", "sum()")),
-        ],
-        hints=[
-            "Columns divide just as arrays do, row by row.",
-            '`houses["Price"] / houses["Size"]` has one value for each house. Take its mean.',
-        ],
-        why="Dividing one column by another gives a new column, and `.mean()` turns that into one "
-        "number.",
-    ),
     Choice(
         name="shape_of_features",
         ask="You have the size, age and number of rooms of 200 houses. What shape does "
@@ -116,7 +57,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "one_row",
-                "Your X is one row, which reads as one house with n features. Make it one column.",
+                "Your X and y have different numbers of rows. Make X from this function's own `x`, "
+                "with one row for each point and one column.",
                 Raises(ValueError, Edit("(-1, 1)", "(1, -1)")),
             ),
             Mistake(
@@ -172,24 +114,24 @@ ITEMS: Items = [
         ],
     ),
     Choice(
-        name="formula_or_descent",
-        ask="For which job would you choose gradient descent over `LinearRegression`?",
+        name="when_descent_is_needed",
+        ask="Which of these jobs calls for gradient descent?",
         options=[
             wrong(
-                "A line through 500 very noisy points",
+                "A line through more rows than the computer's memory holds",
+                "The formula needs only a few sums, which can be added up a piece at a time.",
+            ),
+            wrong(
+                "A line through points that are very noisy",
                 "Noise changes the best line, but the formula still finds it.",
             ),
             wrong(
-                "A line that must be right to eight digits",
-                "Descent can only get close to what the formula gives at once.",
-            ),
-            wrong(
-                "A line whose x values run into millions",
+                "A line whose x values run into the millions",
                 "That troubles descent. The centred formula is not bothered.",
             ),
             right(
-                "A line through more rows than memory holds",
-                "Descent can add up its gradient a piece of the data at a time.",
+                "A model whose lowest loss algebra cannot find",
+                "With no formula for the bottom, we can still follow the gradient down to it.",
             ),
         ],
     ),
@@ -272,36 +214,6 @@ ITEMS: Items = [
         why="The fraction is the share of the baseline's squared error that is left. One minus "
         "that is the share removed. It is negative when the predictions are worse than the mean.",
     ),
-    COUNTY_LINE,
-    Value(
-        name="county_rmse",
-        uses=[COUNTY_LINE],
-        answer="""
-            my_predictions = my_w * sales["sqft_living"] + my_b
-            my_rmse = np.sqrt(np.mean((sales["price"] - my_predictions) ** 2))
-        """,
-        decimals=0,
-        mistakes=[
-            Mistake("no_root", "That is the MSE, in dollars squared. Take its root.", "right**2"),
-            Mistake(
-                "absolute",
-                "That is the mean absolute error. Square, take the mean, and only then the root.",
-                'np.mean(np.abs(sales["price"] - my_predictions))',
-            ),
-            Mistake("sum", "Take the mean of the squares, not their sum.", Edit("mean", "sum")),
-            Mistake(
-                "baseline",
-                "That is the RMSE of predicting the mean price. Use the line's predictions.",
-                'np.std(sales["price"])',
-                'sales["price"].std()',
-            ),
-        ],
-        hints=[
-            "Make a prediction for every sale. Then: residuals, squares, mean, root.",
-            'The predictions are `my_w * sales["sqft_living"] + my_b`.',
-        ],
-        why="The root puts the error back into dollars, where it can be compared with a price.",
-    ),
     Choice(
         name="reading_r_squared",
         ask="On the King County sales, R² is about 0.49. What does that say?",
@@ -315,7 +227,7 @@ ITEMS: Items = [
                 "R² counts no hits. Hardly any prediction is exactly right.",
             ),
             wrong(
-                "The line's typical miss is about half that of predicting the mean.",
+                "The line's RMSE is about half that of always predicting the mean price.",
                 "R² compares squared errors. Halving the MSE leaves about 70% of the RMSE.",
             ),
             wrong(
@@ -323,5 +235,135 @@ ITEMS: Items = [
                 "R² is about the differences between houses, not the parts of one price.",
             ),
         ],
+    ),
+    Plot(
+        name="predicted_and_real",
+        given=TOWN_SALES,
+        answer="""
+            fig, ax = plt.subplots()
+            ax.scatter(county_w * town["sqft_living"] + county_b, town["price"], marker=".")
+            ax.axline((0, 0), slope=1, color="C1")
+            ax.set(title="The county's line in town", xlabel="Predicted ($)", ylabel="Real ($)")
+            show("Nearly all of the dots lie below the diagonal, and the dearer ones far below it.")
+        """,
+        mistakes=[
+            Mistake(
+                "feature_for_prediction",
+                "Your horizontal axis shows the area. Turn each area into a predicted price.",
+                Edit('county_w * town["sqft_living"] + county_b', 'town["sqft_living"]'),
+            ),
+            Mistake(
+                "no_intercept",
+                "Your predictions leave out the intercept.",
+                Edit(" + county_b", ""),
+            ),
+            Mistake(
+                "whole_county",
+                "Those are all of the county's sales. Draw only the rows of `town`.",
+                Edit("town[", "sales[", everywhere=True),
+            ),
+            Mistake(
+                "refitted",
+                "Those predictions are from a line fitted to the town. Use the county's line.",
+                Edit('county_w * town["sqft_living"] + county_b', TOWN_PREDICTIONS),
+            ),
+        ],
+        hints=[
+            "First work out a predicted price for each row of `town`, from the county's line.",
+            'The predictions are `county_w * town["sqft_living"] + county_b`. Give them to '
+            "`ax.scatter` first, and the real prices second. Then label the axes with `ax.set`.",
+        ],
+        why="A perfect prediction would lie on the diagonal. Nearly every dot is below it, so the "
+        "county's line asks too much here. This plot works for any model, however many features "
+        "it has.",
+    ),
+    Value(
+        name="county_line_in_town",
+        given=TOWN_SALES,
+        answer="""
+            town_misses = town["price"] - (county_w * town["sqft_living"] + county_b)
+            town_score = 1 - np.mean(town_misses**2) / np.var(town["price"])
+        """,
+        decimals=2,
+        mistakes=[
+            Mistake(
+                "refitted",
+                "That is the R² of a line fitted to the town, which is also the squared "
+                "correlation. Score the county's line as it stands.",
+                f'1 - np.var(town["price"] - {TOWN_PREDICTIONS}) / np.var(town["price"])',
+            ),
+            Mistake(
+                "whole_county",
+                "That is the line's R² on the whole county. Score it on the rows of `town`.",
+                'sales["price"].corr(sales["sqft_living"]) ** 2',
+            ),
+            Mistake(
+                "county_baseline",
+                "Your baseline comes from the county's prices. R² on these sales compares with "
+                "predicting their own mean.",
+                Edit("np.var(town", "np.var(sales"),
+                Edit(
+                    'np.var(town["price"])', 'np.mean((town["price"] - sales["price"].mean())**2)'
+                ),
+            ),
+            Mistake(
+                "arguments_swapped",
+                "Your baseline measures the spread of the predictions. It should measure the "
+                "spread of the real prices.",
+                Edit('np.var(town["price"])', 'np.var(town["price"] - town_misses)'),
+            ),
+            Mistake(
+                "never_negative",
+                "R² can be below zero. Compare the two MSEs: which is larger?",
+                "abs(right)",
+                "0",
+            ),
+            Mistake("one_minus", "That is the ratio of the MSEs. Take it from 1.", "1 - right"),
+        ],
+        hints=[
+            "Fit nothing new. Compare the county line's predictions with the town's real prices.",
+            'Give your `r_squared` the column `town["price"]`, and the predictions that you drew.',
+        ],
+        why="R² is far below zero. In this town, quoting the town's mean price for every house "
+        "would beat the county's line. A model can be fair on the whole and bad for one part.",
+    ),
+    Value(
+        name="town_budget",
+        given=TOWN_SALES + LIBRARY,
+        answer=f"""
+            local = LinearRegression().fit(town[["sqft_living"]], town["price"])
+            budget_area = ({TOWN.budget:_} - local.intercept_) / local.coef_[0]
+        """,
+        decimals=0,
+        mistakes=[
+            Mistake(
+                "not_refitted",
+                "That comes from the county's line. Fit a new one to the rows of `town`.",
+                f"({TOWN.budget} - county_b) / county_w",
+            ),
+            Mistake(
+                "no_intercept",
+                "You spend the whole budget on area. The line's price includes its intercept.",
+                Edit(" - local.intercept_", ""),
+            ),
+            Mistake("sign", "Check the intercept's sign as you solve for x.", Edit(" - ", " + ")),
+            Mistake(
+                "budget_as_area",
+                "You gave the budget to the line as if it were an area. It is a price.",
+                f"local.coef_[0] * {TOWN.budget} + local.intercept_",
+            ),
+            Mistake(
+                "x_and_y_swapped",
+                "That comes from a line that predicts area from price, which is a different line. "
+                "Fit price from area, then work backwards.",
+                f'np.polyval(np.polyfit(town["price"], town["sqft_living"], 1), {TOWN.budget})',
+            ),
+        ],
+        hints=[
+            "Fit the town's line, and read off its w and b. Is the budget an x or a ŷ?",
+            f"Solve {TOWN.budget:,} = wx + b for x.",
+        ],
+        why="The budget is a prediction, so we solve for the x that gives it. It goes much further "
+        "than the county's line says. Fit to sales like the one that you want to price.",
     ),
 ]

@@ -3,16 +3,22 @@
 import numpy as np
 import pandas as pd
 from pytest import approx
+from sklearn.metrics import r2_score
 
 from course_utils import data_path
 from course_utils.catalog import find_question
-from tests.support.course import solved_run, variables
+from tests.support.course import learner_notebook, solved_run, variables
 
 # Mutations that leave an answer right. Every other one must be rejected.
 STILL_RIGHT = {
     "library_line": {
         "return (model.coef_[-1], model.intercept_)",
         "model.fit(x.reshape(-2, 1), y)",
+    },
+    # The check judges the dots. The diagonal is already in the learner's cell.
+    "predicted_and_real": {
+        *(f"ax.axline({at}, slope=1, color='C1')" for at in [(0, 1), (0, -1), (1, 0), (-1, 0)]),
+        *(f"ax.axline((0, 0), slope={slope}, color='C1')" for slope in (0, 2)),
     },
 }
 
@@ -43,3 +49,16 @@ def test_the_quiz_quotes_the_computed_result():
     v = variables("scikit_learn")
     score = v["county"].score(v["area"], v["sales"]["price"])
     assert f"{score:.2f}" in find_question("reading_r_squared").ask
+
+
+def test_the_text_tells_rmse_from_the_usual_miss_and_pandas_std_from_numpys():
+    text = "".join(cell.source for cell in learner_notebook("scikit_learn").cells)
+    figures = ["261,441", "129,015", "81%", "380.8 and 340.6"]
+    assert [figure for figure in figures if figure not in text] == []
+
+
+def test_the_countys_line_is_worse_than_the_mean_in_one_town():
+    v = variables("scikit_learn")
+    predicted = v["county"].predict(v["town"][["sqft_living"]])
+    assert v["town_score"] == approx(r2_score(v["town"]["price"], predicted))
+    assert np.mean(predicted > v["town"]["price"]) > 0.95

@@ -1,9 +1,12 @@
+from itertools import pairwise
+
 import numpy as np
 
 from course_utils.catalog import Items
 from course_utils.checking import (
     Choice,
     Edit,
+    Example,
     Function,
     Mistake,
     Numeric,
@@ -13,6 +16,13 @@ from course_utils.checking import (
     wrong,
 )
 from course_utils.checking.cases import lines_on_scatters
+
+MADE_UP = Example("fall, b = 2, 30")  # p = sigmoid(b − fall × x)
+SPAM = Example("share = 0.2")
+TARIFF = Example("""
+    bends = [0, 100, 300]
+    rates = [5, 12, 8]
+""")
 
 
 def labels_and_probabilities(random: np.random.RandomState) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -74,8 +84,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "max_of_array",
-                "`max` and `np.max` look for one largest value. `np.maximum` compares entry by "
-                "entry.",
+                "You treat the whole array as one number, as `if`, `max` and `np.max` do. "
+                "`np.maximum` compares entry by entry.",
                 Raises(ValueError, Edit("np.maximum", "max")),
                 Raises(TypeError, Edit("np.maximum", "np.max")),
                 "np.max(w * x + b)",
@@ -156,6 +166,12 @@ ITEMS: Items = [
             ),
             Mistake("classes_swapped", "log(p) goes with y = 1, not y = 0.", "log_loss(1 - y, p)"),
             Mistake(
+                "arguments_swapped",
+                "y and p have changed places. The logs are of the probabilities: the log of a "
+                "label of 0 has no value.",
+                "log_loss(p, y)",
+            ),
+            Mistake(
                 "wrong_base",
                 "Use the natural log, `np.log`.",
                 Edit("np.log(", "np.log10(", everywhere=True),
@@ -173,19 +189,59 @@ ITEMS: Items = [
         "of the probability that the model gave to the truth.",
     ),
     Value(
+        name="baseline_log_loss",
+        answer=f"to_beat = -({SPAM.share} * np.log({SPAM.share}) + {1 - SPAM.share:g} * "
+        f"np.log({1 - SPAM.share:g}))",
+        decimals=3,
+        mistakes=[
+            Mistake("sign", "The size is right, but a loss is positive.", "-right"),
+            Mistake(
+                "one_class_only",
+                "That charges for only one kind of message. The model is scored on both.",
+                *(
+                    f"-{weight} * np.log({share})"
+                    for share in (SPAM.share, 1 - SPAM.share)
+                    for weight in (1, share)
+                ),
+            ),
+            Mistake(
+                "classes_counted_equally",
+                "You count the two kinds of message equally, but one is more common.",
+                *(f"-np.log({SPAM.share * (1 - SPAM.share)}) / {n}" for n in (1, 2)),
+            ),
+            Mistake(
+                "classes_swapped",
+                "Each kind of message is charged for the probability given to the other kind.",
+                f"-({SPAM.share} * np.log({1 - SPAM.share}) + {1 - SPAM.share} * "
+                f"np.log({SPAM.share}))",
+            ),
+            Mistake("wrong_base", "Use the natural log, `np.log`.", "right / np.log(10)"),
+        ],
+        hints=[
+            "What does one spam message cost this model? What does one good message cost?",
+            f"Picture 100 messages. {100 * SPAM.share:g} of them are charged −log {SPAM.share}. "
+            "Work out the charge for the others, and take the mean of all 100.",
+        ],
+        why="Each kind of message has its own charge, and counts by how common it is. This is the "
+        "baseline for a yes-or-no question, as predicting the mean is for a number.",
+    ),
+    Value(
         name="boundary",
-        answer="boundary = 30 / 2",
+        answer=f"boundary = {MADE_UP.b} / {MADE_UP.fall}",
         decimals=2,
         mistakes=[
             Mistake(
                 "line_at_a_half",
                 "You set the line itself to 0.5. Which input makes the sigmoid give 0.5?",
-                "(30 - 0.5) / 2",
+                f"({MADE_UP.b} - 0.5) / {MADE_UP.fall}",
             ),
-            Mistake("sign", "Check the sign when you solve −2x + 30 = 0.", "-right"),
+            Mistake("sign", "Check the sign as you solve for x.", "-right"),
             Mistake("upside_down", "Divide the intercept by the slope's size.", "1 / right"),
         ],
-        hints=["The sigmoid gives 0.5 when its input is 0.", "Solve −2x + 30 = 0."],
+        hints=[
+            "The sigmoid gives 0.5 when its input is 0.",
+            f"Solve −{MADE_UP.fall}x + {MADE_UP.b} = 0.",
+        ],
         why="The probability is a half where the line is zero. That point is the boundary between "
         "the two answers.",
     ),
@@ -212,27 +268,34 @@ ITEMS: Items = [
         ],
     ),
     Value(
-        name="two_bends",
-        answer="outputs = [2 * max(0, x - 1) - 3 * max(0, x - 4) for x in (0, 3, 6)]",
+        name="tariff_weights",
+        answer=f"weights = [{TARIFF.rates[0]}, "
+        + ", ".join(f"{new} - {old}" for old, new in pairwise(TARIFF.rates))
+        + "]",
         mistakes=[
             Mistake(
-                "no_activation",
-                "A ReLU whose input is negative gives 0, not a negative number.",
-                "[2 * (x - 1) - 3 * (x - 4) for x in (0, 3, 6)]",
+                "rates_for_weights",
+                "Those are the rates. But a neuron stays on once it has started, so in a later "
+                "band the earlier neurons are still adding their slopes.",
+                f"{TARIFF.rates}",
             ),
-            Mistake("sign", "The second neuron's weight is negative.", Edit("- 3 *", "+ 3 *")),
             Mistake(
-                "first_switched_off",
-                "The first neuron stays on after the second one starts. Add both.",
-                "[0, 4, -6]",
+                "never_negative",
+                "Your bill can only get steeper. To lower the rate, a weight must be negative.",
+                "np.abs(right)",
+            ),
+            Mistake(
+                "first_rate_only",
+                "The last weight allows for the first neuron alone. All the earlier ones are on.",
+                f"[*right[:-1], {TARIFF.rates[-1] - TARIFF.rates[0]}]",
             ),
         ],
         hints=[
-            "For each x, work out the two ReLUs first. Any negative input gives 0.",
-            "At x = 6 the ReLUs give 5 and 2. Multiply those by 2 and by −3, and add.",
+            "In each band, which neurons are on? What is the slope of their weighted sum?",
+            f"In the second band two neurons are on, so their weights add up to {TARIFF.rates[1]}.",
         ],
-        why="The output is flat until x = 1, and rises with slope 2 until x = 4. After that both "
-        "neurons are on, and the slope is 2 − 3 = −1.",
+        why="Once a neuron is on, it stays on. So the slope in a band is the sum of the weights so "
+        "far, and each weight is the change in slope at its bend.",
     ),
     Choice(
         name="without_activation",

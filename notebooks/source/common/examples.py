@@ -1,10 +1,13 @@
 """The examples that several lessons share."""
 
+from collections.abc import Iterable
+
 from course_utils.checking import Example
 
+# Floats, because in a browser numpy's whole numbers have 32 bits, too few for Σxy.
 FIVE_HOUSES = Example("""
-size = np.array([1500, 1800, 2000, 2200, 2500])
-price = np.array([300_000, 350_000, 400_000, 420_000, 450_000])
+size = np.array([1500, 1800, 2000, 2200, 2500], dtype=float)
+price = np.array([300_000, 350_000, 400_000, 420_000, 450_000], dtype=float)
 """)
 
 
@@ -12,6 +15,17 @@ THREE_POINTS = Example("""
 x = np.array([1, 2, 3])
 y = np.array([2, 4, 5])
 """)
+
+
+def added(term: str, *columns: Iterable[object]) -> str:
+    """Pencil arithmetic for a model answer: added("{} * {}", x, y) is "1 * 2 + 2 * 4 + 3 * 5"."""
+    return " + ".join(term.format(*row) for row in zip(*columns, strict=True))
+
+
+def listed(values: Iterable[float]) -> str:
+    """Numbers for a sentence: "1, 0 and −2"."""
+    *first, last = (f"{value:,g}".replace("-", "−") for value in values)
+    return f"{', '.join(first)} and {last}"
 
 
 def reading(variable: str, file_name: str, *columns: str) -> str:
