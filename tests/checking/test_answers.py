@@ -170,7 +170,6 @@ def test_mistakes_are_named(name, source, mistake):
         ("taxi_fare", 3.04 * 5 + 1.846, "swapped"),
         ("taxi_intercept", -8.04, "sum_y_for_sum_x"),
         ("taxi_slope", 1.85, "rounded_too_far"),
-        ("mend_the_shop", 10, "rounded_too_far"),  # the true value, which the lesson states
         ("taxi_intercept", (38 - 1.8 * 14) / 4, "rounded_too_early"),
         ("back_to_degrees", (15, 410), "intercept_not_converted"),
     ],

@@ -2,13 +2,16 @@
 
 import numpy as np
 import pytest
+import statsmodels.formula.api as smf
 from pytest import approx
 
-from course_utils.catalog import find_exercise
+from course_utils import check
+from course_utils.catalog import find_exercise, find_lesson
 from course_utils.explorers import explorer_module
-from tests.support.course import solved_run
+from tests.support.course import solved_run, variables
 
 twins = explorer_module("twin_features")
+content = find_lesson("many_features").module("exercises")
 
 # Mutations that leave an answer right. Every other one must be rejected.
 STILL_RIGHT = {
@@ -39,6 +42,37 @@ STILL_RIGHT = {
 def test_the_lesson_prints_its_figures():
     figures = ["+121,716 dollars per bedroom", "-57,067 dollars per bedroom", "True\n"]
     assert [text for text in figures if text not in solved_run("many_features").printed] == []
+
+
+def test_the_solver_loses_the_clocks_slope_and_fit_plane_finds_it():
+    lesson = variables("many_features")
+    assert "slope = 0.000" in solved_run("many_features").printed
+    w, _ = find_exercise("fit_plane").model(lesson["clock"].reshape(-1, 1), lesson["reading"])
+    assert w == approx([2])
+
+
+def test_the_area_recovered_from_three_weights_is_the_slope_of_area_on_bedrooms():
+    sales = variables("many_features")["sales"]
+    assert check("area_per_bedroom", np.polyfit(sales["bedrooms"], sales["sqft_living"], 1)[0])
+
+
+def test_the_view_and_the_rounds_agree_with_statsmodels():
+    lesson = variables("many_features")
+    view = smf.ols("price ~ sqft_living + C(view)", lesson["sales"]).fit().params
+    gap = view[f"C(view)[T.{content.VIEWS.better}]"] - view[f"C(view)[T.{content.VIEWS.worse}]"]
+    assert check("price_of_a_view", gap)
+    fit = smf.ols("minutes ~ km + stops + parcels + C(depot)", lesson["rounds"]).fit()
+    row = {name: getattr(content.TOMORROW, name) for name in ("km", "stops", "parcels", "depot")}
+    assert check("plan_a_round", fit.predict(row).item())
+    extra = [content.EXTRA.stops, content.EXTRA.parcels]
+    assert check("compare_two_rounds", fit.params[["stops", "parcels"]] @ extra)
+
+
+def test_the_smudged_residuals_are_those_of_a_least_squares_fit():
+    flats = content.SMUDGED
+    columns = np.array([flats.rooms, flats.floor, np.ones(len(flats.rooms))])
+    assert columns @ flats.residuals == approx(0)
+    assert check("smudged_residuals", tuple(flats.residuals[-2:]))
 
 
 @pytest.mark.parametrize(
