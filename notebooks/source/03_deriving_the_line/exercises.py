@@ -21,7 +21,7 @@ BRACKET = Example("start, fall = 5, 3")  # (5 − 3w)²
 TWO_SQUARES = Example("start, fall, target = 9, 2, 1")  # (9 − 2w)² + (w − 1)²
 SMUDGED = Example("""
     x = [1, 2, 4, 7]
-    known = [4, -3]  # the first two residuals
+    known = [6, -3]  # the first two residuals
 """)
 
 # Each cell makes its own symbols, because a learner may well have reused w and b for numbers.
@@ -287,8 +287,8 @@ ITEMS: Items = [
     Value(
         name="smudged_residuals",
         answer=f"""
-            fourth = ({X3} * {KNOWN_SUM} - ({KNOWN_MOMENT})) / ({X4} - {X3})
-            third = -({KNOWN_SUM}) - fourth
+            fourth = {X3 * KNOWN_SUM - KNOWN_MOMENT} / ({X4} - {X3})
+            third = {-KNOWN_SUM} - fourth
         """,
         defines="third, fourth",
         decimals=2,
@@ -317,7 +317,8 @@ ITEMS: Items = [
             f"{KNOWN_MOMENT} + {X3}r + {X4}s = 0.".replace("-", "−"),
         ],
         why=f"The residuals add up to zero, so {KNOWN_SUM} + third + fourth = 0. So do the "
-        f"residuals times x, so {KNOWN_MOMENT} + {X3} × third + {X4} × fourth = 0. Fitting two "
+        f"residuals times x, so {KNOWN_MOMENT} + {X3} × third + {X4} × fourth = 0. Take "
+        f"{X3} times the first equation from the second, and only the fourth is left. Fitting two "
         "parameters always ties down two of the residuals.".replace("-", "−"),
     ),
     Function(

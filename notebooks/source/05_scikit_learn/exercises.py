@@ -16,6 +16,7 @@ from course_utils.checking.cases import scatters, targets_and_predictions
 
 from ..common.examples import LIBRARY, reading
 
+TRUE_LINE = Example("w, b = 153.448276, 77_103.448")  # as data/remake.py used it
 TOWN = Example("zipcode, budget = 98002, 260_000")
 
 TOWN_SALES = (
@@ -311,6 +312,12 @@ ITEMS: Items = [
                 "Your baseline measures the spread of the predictions. It should measure the "
                 "spread of the real prices.",
                 Edit('np.var(town["price"])', 'np.var(town["price"] - town_misses)'),
+            ),
+            Mistake(
+                "mixed_divisors",
+                "Your baseline divides by n − 1, as a column's `.var()` and `.std()` do. Divide "
+                "both errors by n.",
+                Edit('np.var(town["price"])', 'town["price"].var()'),
             ),
             Mistake(
                 "never_negative",
