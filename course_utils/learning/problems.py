@@ -3,15 +3,17 @@
 import secrets
 import time
 from collections.abc import Sequence
+from functools import partial
 from itertools import takewhile
 
 from course_utils import progress_log
 from course_utils.catalog import UnknownName, lessons
 from course_utils.checking.question import Question
+from course_utils.checking.result import Result
 from course_utils.display import as_html, panel, publish
 from course_utils.learning.memory import Memory, skills_of
 from course_utils.learning.skills import Problem, Skill
-from course_utils.quizzes import quiz
+from course_utils.quizzes import show_question
 
 # What `check("practice", …)` and `check("review", …)` judge. None until a problem is shown.
 on_show: dict[str, Problem | None] = {"practice": None, "review": None}
@@ -41,13 +43,17 @@ def review(before: str | None = None) -> None:
     earlier = list(takewhile(lambda lesson: lesson.name != before, lessons()))
     due = memory.due()
     for question in [item for item in due if isinstance(item, Question)][:1]:
-        quiz(question.name)
+        show_question(question, partial(_record, question), "Again.")
     begun = [lesson for lesson in earlier if lesson in memory.lessons_begun()]
     # With no record, as on a new computer, go back one lesson.
     fallback = list(filter(skills_of, earlier))
     chosen = list(filter(skills_of, begun))[::-1] or (fallback[-1:] if before else fallback[:1])
     skills = [skill for lesson in chosen for skill in skills_of(lesson)]
     _show("review", [item for item in due if isinstance(item, Skill)] or skills, memory)
+
+
+def _record(question: Question, result: Result) -> str | None:
+    return progress_log.record(question.name, result.status)
 
 
 def _show(slot: str, skills: Sequence[Skill], memory: Memory) -> None:
