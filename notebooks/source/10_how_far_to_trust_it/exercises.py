@@ -1,37 +1,127 @@
+from typing import Any
+
 import numpy as np
 
 from course_utils.catalog import Items
 from course_utils.checking import (
     Choice,
     Edit,
+    Example,
     Function,
+    Milestone,
     Mistake,
-    Numeric,
     Raises,
     Value,
     right,
     wrong,
 )
 from course_utils.checking.cases import scatters
+from course_utils.checking.plain import numbers, plain
+from course_utils.checking.result import Result, incorrect
 
-from ..common.examples import HOUSES
+from ..common.choosing import choose_letters
+from ..common.examples import reading
+
+PILOT = Example("""
+    plots, pilot_se, wanted_se = 40, 1.5, 0.5
+""")
+PUPILS = Example("""
+    random = np.random.RandomState(1)
+    hours = random.uniform(0, 10, 60)
+    mark = 40 + 4 * hours + random.normal(0, 9, 60)
+""")
+BATCHES = Example("""
+    random = np.random.RandomState(6)
+    loaves = random.randint(10, 90, 25)
+    minutes = 45 + 1.5 * loaves + random.normal(0, 12, 25)
+    order = 80
+""")
 
 # The lesson's thousand bootstrap slopes, from raw sums, so that the first check is quick.
-RESAMPLED = """
-x, y = (houses - houses.mean()).to_numpy().T
-terms = np.column_stack([x, y, x * y, x * x])
-random = np.random.RandomState(0)
-counts = (np.bincount(rows, minlength=1000) for rows in random.randint(1000, size=(1000, 1000)))
-sx, sy, sxy, sxx = np.transpose([count @ terms for count in counts])
-resampled = (1000 * sxy - sx * sy) / (1000 * sxx - sx**2)
+RESAMPLED = Example("""
+    from course_utils import data_path
+    table = np.loadtxt(data_path("houses.csv"), delimiter=",", skiprows=1)
+    x, y = (table - table.mean(axis=0)).T
+    terms = np.column_stack([x, y, x * y, x * x])
+    picks = np.random.RandomState(0).randint(1000, size=(1000, 1000))
+    sx, sy, sxy, sxx = np.transpose([np.bincount(rows, minlength=1000) @ terms for rows in picks])
+    resampled = (1000 * sxy - sx * sy) / (1000 * sxx - sx**2)
+""")
+# What the bootstrap settles on after many resamples.
+SETTLED = Example(
+    PUPILS
+    + """picks = np.random.RandomState(0).randint(len(hours), size=(4000, len(hours)))
+x, y = (v[picks] - v[picks].mean(axis=1, keepdims=True) for v in (hours, mark))
+rs = (x * y).sum(axis=1) / np.sqrt((x * x).sum(axis=1) * (y * y).sum(axis=1))
+"""
+)
+WITH_MARGINS = """
+from scipy import stats
+
+def with_margins(x, y, x_new):
+    n, line = len(x), np.polyfit(x, y, 1)
+    noise = np.sqrt(np.sum((y - np.polyval(line, x)) ** 2) / (n - 2))
+    se_mean = noise * np.sqrt(1 / n + (x_new - x.mean()) ** 2 / np.sum((x - x.mean()) ** 2))
+    t = stats.t.ppf(0.975, n - 2)
+    return np.polyval(line, x_new), t * se_mean, t * np.sqrt(se_mean**2 + noise**2)
+"""
+INSIDE = """
+area, sold = sales["sqft_living"].to_numpy(), sales["price"].to_numpy()
+held = (sales["house"] % 2 == 0).to_numpy()
+inside = pd.DataFrame()
+models = {"dollars": (area, sold), "log price": (area, np.log(sold))}
+for name, (x, y) in (models | {"both logs": (np.log(area), np.log(sold))}).items():
+    guess, _, margin = with_margins(x[~held], y[~held], x[held])
+    inside[name] = abs(y[held] - guess) < margin
 """
 
 
-def splits(random: np.random.RandomState) -> list[tuple[np.ndarray, ...]]:
-    samples = [
-        (np.array([1.0, 2, 6]), np.array([3.0, 7, 8]), np.array([3.0, 8]), np.array([2.0, 12]))
-    ]
-    return samples + [(x[3:], y[3:], x[:3], y[:3]) for x, y in scatters(random)[3:]]
+def judge_percentiles(answer: Any) -> str | Result | None:
+    """Conventions differ by a rank or so, so each end may lie anywhere among its neighbours."""
+    ends, ranked = numbers(plain(answer)), np.sort(RESAMPLED.resampled)
+    if ends is None or ends.size != 2 or not np.isfinite(ends).all():
+        return incorrect("wrong_shape", "Give two numbers: the lower end, then the upper end.")
+    ends = ends.ravel()
+
+    def is_at(*percents: float, rounding: float = 0.005) -> bool:
+        ranks = np.round(np.array(percents) / 100 * len(ranked)).astype(int)
+        lowest, highest = (ranked.take(ranks + step, mode="clip") for step in (-2, 1))
+        return bool(np.all((lowest - rounding <= ends) & (ends <= highest + rounding)))
+
+    if is_at(5, 95):
+        return None
+    if ends[0] > ends[1]:
+        return "order"
+    slips = {(10, 90): "both_tails", (2.5, 97.5): "ninety_five", (0.05, 0.95): "fractions"}
+    for percents, name in (slips | {(0, 90): "one_tail", (10, 100): "one_tail"}).items():
+        if is_at(*percents):
+            return name
+    if any(is_at(5, 95, rounding=0.5 / 10**p) and all(ends == ends.round(p)) for p in (0, 1)):
+        return "rounded_too_far"
+    below, above = np.mean(ranked < ends[0]), np.mean(ranked > ends[1])
+    return incorrect(
+        None,
+        f"Your interval leaves out {below:.1%} of the slopes below it and {above:.1%} above it. "
+        "It should hold the middle 90%.",
+    )
+
+
+def judge_r_error(answer: Any) -> str | Result | None:
+    """The tolerance is several times the luck in a thousand resamples."""
+    got, settled = numbers(plain(answer)), SETTLED.rs.std()
+    if got is None or got.size != 1:
+        return incorrect("wrong_shape", "Give one number: the spread of the resampled values of r.")
+    if abs(got.item() / settled - 1) < 0.15:
+        return None
+    if abs(got.item()) < 1e-9:
+        return "no_variation"
+    if abs(got.item() - SETTLED.rs.mean()) < 0.02:
+        return "centre_for_spread"
+    if abs(got.item() * np.sqrt(len(PUPILS.hours)) - 1) < 0.15:
+        return "pairs_broken"
+    if 0 < got.item() < settled / 5:
+        return "too_small"
+    return incorrect(None, "That is not the standard deviation of r over resamples of the pupils.")
 
 
 def intervals(random: np.random.RandomState) -> list[tuple[np.ndarray, ...]]:
@@ -46,82 +136,6 @@ def intervals(random: np.random.RandomState) -> list[tuple[np.ndarray, ...]]:
 
 
 ITEMS: Items = [
-    Function(
-        name="held_out_rmse",
-        answer="""
-            def held_out_rmse(x_train, y_train, x_test, y_test):
-                w, b = np.polyfit(x_train, y_train, 1)
-                return np.sqrt(np.mean((y_test - (w * x_test + b)) ** 2))
-        """,
-        cases=splits,
-        mistakes=[
-            Mistake(
-                "scored_on_train",
-                "That is the error on the points that the line was fitted to. Score the others.",
-                Edit("y_test - (w * x_test", "y_train - (w * x_train"),
-            ),
-            Mistake(
-                "fitted_on_test",
-                "Your line has seen the test points. Fit it to the training points alone.",
-                Edit("(x_train, y_train, 1", "(x_test, y_test, 1"),
-                Edit("(x_train, y_train, 1", "(np.r_[x_train, x_test], np.r_[y_train, y_test], 1"),
-                "held_out_rmse(x_test, y_test, x_train, y_train)",
-            ),
-            Mistake("no_root", "That is the MSE. Take its root.", "right**2"),
-            Mistake("sum", "Take the mean of the squares, not their sum.", Edit("mean", "sum")),
-        ],
-        hints=[
-            "The training arrays are used only to fit. The test arrays are used only to score.",
-            "Fit with `np.polyfit(x_train, y_train, 1)`. Compare `w * x_test + b` with `y_test`.",
-        ],
-        why="The line is fixed before it meets the test points, as it will be when it meets new "
-        "data.",
-    ),
-    Choice(
-        name="signs_of_overfitting",
-        ask="Four models give these RMSEs. Which one is overfitting the most?",
-        options=[
-            wrong("Training 40, test 41", "It is poor on both, which is underfitting."),
-            wrong("Training 12, test 14", "A small gap is normal. This is the best of the four."),
-            right(
-                "Training 2, test 30", "It has learned its own points' noise, and fails on others."
-            ),
-            wrong("Training 20, test 18", "By luck, the test points were a little easier."),
-        ],
-    ),
-    Numeric(
-        name="rows_per_fit",
-        ask="You run 5-fold cross-validation on 200 rows. How many rows is each model fitted to?",
-        answer=200 - 200 // 5,
-        why="One fold of 40 rows is held out, and the other four are used to fit.",
-        slips={
-            200 // 5: "That is the fold that is held out. The model is fitted to the rest.",
-            200: "Then no row would be left to score it on.",
-            200 - 5: "Each fold is a fifth of the rows, not five rows.",
-        },
-    ),
-    Choice(
-        name="spot_the_leak",
-        ask="Which of these make a test score look better than it should?",
-        options=[
-            right(
-                "Trying fifty models and reporting the best test score",
-                "The test rows chose the winner, so its score includes their luck.",
-            ),
-            wrong(
-                "Scaling the test rows with the training rows' mean",
-                "This does not leak. Nothing flows from the test rows into the model.",
-            ),
-            wrong(
-                "Choosing the degree by cross-validation on the training rows",
-                "This does not leak. The test rows play no part in the choice.",
-            ),
-            right(
-                "Having two sales of one house, one on each side of the split",
-                "The model is then tested on a house that it has already seen.",
-            ),
-        ],
-    ),
     Function(
         name="standard_error",
         answer="""
@@ -176,6 +190,65 @@ ITEMS: Items = [
         "x, make it more certain.",
     ),
     Choice(
+        name="steadier_slope",
+        ask="You can afford to bake 20 test cakes, to learn how height changes with oven "
+        "temperature. The trend is straight from 160° to 200°. Which plan gives the slope with "
+        "the smallest standard error?",
+        options=[
+            wrong(
+                "All twenty between 178° and 182°",
+                "With x bunched up, a little noise tilts the line a long way.",
+            ),
+            wrong(
+                "Twenty spaced evenly from 160° to 200°",
+                "That is good for spotting a curve, but the middle ones do little for the slope.",
+            ),
+            right(
+                "Ten at 160°, and the other ten at 200°",
+                "That makes Σ(x − x̄)² as large as it can be. It could not show a curve, though.",
+            ),
+            wrong(
+                "Any of these, since n is the same",
+                "The standard error also depends on how widely x is spread.",
+            ),
+        ],
+    ),
+    Value(
+        name="plots_needed",
+        given=PILOT,
+        answer=f"plots_needed = {PILOT.plots} * ({PILOT.pilot_se} / {PILOT.wanted_se}) ** 2",
+        decimals=0,
+        mistakes=[
+            Mistake(
+                "no_square",
+                "That would do if the SE fell in proportion to n. It falls more slowly: look at "
+                "the root in its formula.",
+                Edit(" ** 2", ""),
+            ),
+            Mistake(
+                "root_for_square",
+                "The SE falls with the root of n. To undo a root, square.",
+                Edit("** 2", "** 0.5"),
+            ),
+            Mistake("extra_only", "That is how many to add. Give the total.", "right - plots"),
+            Mistake(
+                "upside_down",
+                "A smaller standard error needs more plots, not fewer.",
+                "plots**2 / right",
+                "plots * wanted_se / pilot_se",
+            ),
+        ],
+        hints=[
+            "With twice as many plots of the same kind, what happens to the noise? And to "
+            "Σ(x − x̄)²?",
+            "The noise stays, and the sum grows in proportion to n. So the SE is divided by the "
+            "root of the number that multiplies n.",
+        ],
+        why="The standard error falls with the root of n. To divide it by "
+        f"{PILOT.pilot_se / PILOT.wanted_se:g} takes {(PILOT.pilot_se / PILOT.wanted_se) ** 2:g} "
+        "times the data.",
+    ),
+    Choice(
         name="meaning_of_95",
         ask="Two hundred teams each draw their own sample, and each reports a 95% interval for "
         "the same slope. What should you expect?",
@@ -198,11 +271,11 @@ ITEMS: Items = [
             ),
         ],
     ),
-    Value(
+    Milestone(
         name="bootstrap_interval",
-        given=HOUSES + RESAMPLED,
+        given=RESAMPLED,
         answer="my_low, my_high = np.percentile(resampled, [5, 95])",
-        decimals=2,
+        rule=judge_percentiles,
         mistakes=[
             Mistake(
                 "both_tails",
@@ -222,6 +295,7 @@ ITEMS: Items = [
                 Edit("5, 95", "0.05, 0.95"),
             ),
             Mistake("order", "Give the lower end first.", "right[::-1]"),
+            Mistake("rounded_too_far", "Give two decimal places.", "np.round(right)"),
         ],
         hints=[
             "To keep the middle 90%, how much do you leave out at each end?",
@@ -229,6 +303,53 @@ ITEMS: Items = [
         ],
         why="It is narrower than the 95% interval. The price of a narrower interval is that it "
         "misses more often.",
+    ),
+    Milestone(
+        name="bootstrap_a_correlation",
+        given=PUPILS,
+        answer="""
+            random, rs = np.random.RandomState(0), []
+            for _ in range(1000):
+                rows = random.randint(len(hours), size=len(hours))
+                rs.append(np.corrcoef(hours[rows], mark[rows])[0, 1])
+            r_error = np.std(rs)
+        """,
+        rule=judge_r_error,
+        mistakes=[
+            Mistake(
+                "no_variation",
+                "Every resample gave the same r. Draw new rows each time, allowing repeats, and "
+                "work out r from those rows.",
+                Edit("hours[rows], mark[rows]", "hours, mark"),
+            ),
+            Mistake(
+                "centre_for_spread",
+                "That is about r itself. The standard error is how much r varies.",
+                Edit("np.std", "np.mean"),
+            ),
+            Mistake(
+                "pairs_broken",
+                "That is about how much r varies when hours and marks are unrelated. Check that "
+                "each resample is full size, and that each pupil keeps their own mark.",
+                Edit("mark[rows]", "mark"),
+                Edit("mark[rows]", "random.choice(mark, len(mark))"),
+            ),
+            Mistake(
+                "too_small",
+                "That is far too small. The standard deviation of the resampled values is "
+                "already the standard error: it needs no squaring and no further division.",
+                "right**2",
+                "right / np.sqrt(1000)",
+                "right / np.sqrt(len(hours))",
+            ),
+        ],
+        hints=[
+            "Do for r what `bootstrap_slopes` does for the slope.",
+            "In a loop, pick as many row numbers as there are pupils, and use the same ones for "
+            "both arrays. Keep each r in a list, and take the list's standard deviation.",
+        ],
+        why="Resampling whole rows keeps each pupil's hours with their mark. The same loop gives "
+        "a standard error for a median, a ratio or a prediction.",
     ),
     Choice(
         name="which_interval",
@@ -252,6 +373,46 @@ ITEMS: Items = [
                 "More data pin the line down. A single house still scatters about it.",
             ),
         ],
+    ),
+    Value(
+        name="two_promises",
+        given=BATCHES + WITH_MARGINS,
+        answer="""
+            expected, mean_margin, one_margin = with_margins(loaves, minutes, order)
+            for_baker = expected + one_margin
+            for_accountant = expected + mean_margin
+        """,
+        defines="for_baker, for_accountant",
+        decimals=1,
+        mistakes=[
+            Mistake(
+                "swapped",
+                "The two have changed places. Who is exposed to the luck of a single batch?",
+                "right[::-1]",
+            ),
+            Mistake(
+                "mean_for_one",
+                "The baker's one batch has its own noise, on top of the doubt about the line.",
+                "(for_accountant, for_accountant)",
+            ),
+            Mistake(
+                "one_for_mean",
+                "Over many orders the noise averages out. The accountant's doubt is the line.",
+                "(for_baker, for_baker)",
+            ),
+            Mistake(
+                "margin_only",
+                "Those are the margins. Add each to the prediction.",
+                "(one_margin, mean_margin)",
+            ),
+            Mistake("lower_end", "Those are the lower ends.", Edit("+", "-", everywhere=True)),
+        ],
+        hints=[
+            "One of them cares about a single batch, and the other about the mean of many.",
+            "`with_margins(loaves, minutes, order)` returns the prediction and both margins.",
+        ],
+        why="The baker needs the prediction interval, because one batch can run late by luck. "
+        "The accountant needs the interval for the mean.",
     ),
     Function(
         name="coverage",
@@ -311,5 +472,88 @@ ITEMS: Items = [
                 "A point or so either way is harmless. The trouble is inside the bands.",
             ),
         ],
+    ),
+    Value(
+        name="waterfront_coverage",
+        given=reading("sales", "king_county.csv", "house", "price", "sqft_living", "waterfront")
+        + WITH_MARGINS
+        + INSIDE,
+        answer="""
+            on_water = sales["waterfront"].to_numpy()[held] == 1
+            waterfront_share = inside["both logs"][on_water].mean()
+        """,
+        decimals=2,
+        mistakes=[
+            Mistake(
+                "other_houses",
+                "That is about the share among houses in general. Keep only those on the water.",
+                Edit("[on_water]", ""),
+                Edit("== 1", "== 0"),
+                Edit("[held]", "[: held.sum()]"),
+            ),
+            Mistake("misses", "That is the share outside their intervals.", "1 - right"),
+            Mistake("count", "That is how many are inside. Give their share.", Edit("mean", "sum")),
+            Mistake("percent", "Give a fraction of 1, not a percentage.", "right * 100"),
+        ],
+        hints=[
+            "`inside` has one row for each held-out house, and `sales` has one for every house.",
+            '`sales["waterfront"].to_numpy()[held]` lines up with the rows of `inside`. Use it to '
+            "pick rows of the column for both logs.",
+        ],
+        why="The model knows only the area, and a house on the water costs far more than others "
+        "of its size. The 95% is a promise about houses in general, and not about a kind of house "
+        "that you know to be special.",
+    ),
+    Choice(
+        name="resample_what",
+        ask="You have 25 pupils from each of 40 schools, and pupils in one school tend to be "
+        "alike. How should you bootstrap a slope?",
+        options=[
+            wrong(
+                "Pick 1,000 pupils, allowing repeats.",
+                "That takes the pupils for independent, so the interval is often too narrow.",
+            ),
+            wrong(
+                "Pick 25 pupils within each school, allowing repeats.",
+                "Every resample then has the same schools, so the luck of the schools is missed.",
+            ),
+            wrong(
+                "Pick 1,000 pupils, without repeats.",
+                "That gives the same rows every time, and so the same slope.",
+            ),
+            right(
+                "Pick 40 whole schools, allowing repeats.",
+                "The schools are the independent pieces, so they are what to resample.",
+            ),
+        ],
+    ),
+    choose_letters(
+        name="what_the_interval_says",
+        variable="she_can_say",
+        right="BDF",
+        wrong={
+            "A": (
+                "about_single_rows",
+                "A does not follow. The interval is for one number, the slope. Single flats "
+                "scatter far more widely.",
+            ),
+            "C": (
+                "more_rows_more_coverage",
+                "C does not follow. More rows make a 95% interval narrower. It still misses one "
+                "time in twenty.",
+            ),
+            "E": (
+                "other_population",
+                "E does not follow. The interval allows for the luck of sampling this city, and "
+                "not for differences between cities.",
+            ),
+        },
+        hints=[
+            "Ask what the interval is about, and which kind of error it allows for.",
+            "For D, go through the formula. Can it tell a copied row from a new one?",
+        ],
+        why="The interval lists the citywide slopes that agree with her data, by a method that "
+        "misses one time in twenty. The formula takes every row for independent evidence, so "
+        "copies do narrow it, falsely: it would no longer cover 95%.",
     ),
 ]

@@ -1,4 +1,3 @@
-
 from course_utils.checking import Mistake
 from course_utils.learning import Calculation, Claim, Judgement
 
@@ -7,9 +6,7 @@ SKILLS = [
         name="rows_for_precision",
         follows=["standard_error"],
         title="Plan a sample's size",
-        draw=lambda r: dict(
-            n=r.randint(30, 130), wanted=r.randint(2, 7), margin=r.randint(8, 19)
-        ),
+        draw=lambda r: dict(n=r.randint(30, 130), wanted=r.randint(2, 7), margin=r.randint(8, 19)),
         ask="With {n} rows, a slope's 95% interval reaches {margin} on each side. About how many "
         "rows of the same kind, in all, would bring that down to {wanted}? Keep t as it is.",
         answer="""

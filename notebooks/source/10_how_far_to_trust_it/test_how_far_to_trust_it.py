@@ -1,15 +1,16 @@
 """The figures that this lesson teaches, as its own code computes them."""
 
 import numpy as np
+import pytest
 import statsmodels.api as sm
-from numpy.polynomial import Polynomial
 from pytest import approx
+from scipy import stats
 
+from course_utils import check
 from course_utils.catalog import find_question
 from course_utils.explorers import explorer_module
 from tests.support.course import solved_run, variables
 
-degree = explorer_module("degree")
 intervals = explorer_module("intervals")
 
 # Mutations that leave an answer right. Every other one must be rejected.
@@ -44,16 +45,37 @@ def test_intervals_agree_with_statsmodels_and_keep_their_promise():
     assert v["coverage"](intervals.TRUE_SLOPE, low, high) == approx(0.95, abs=0.005)
 
 
-def test_ridge_agrees_with_scikit_learn():
-    assert variables("how_far_to_trust_it")["ridge_w"] == approx(
-        variables("how_far_to_trust_it")["ridge"].coef_
-    )
+@pytest.mark.parametrize(
+    "method",
+    ["inverted_cdf", "averaged_inverted_cdf", "closest_observation", "interpolated_inverted_cdf"]
+    + ["hazen", "weibull", "linear", "median_unbiased", "normal_unbiased"]
+    + ["lower", "higher", "midpoint", "nearest"],
+)
+def test_every_percentile_convention_is_accepted(method):
+    ends = np.percentile(variables("how_far_to_trust_it")["resampled"], [5, 95], method=method)
+    assert check("bootstrap_interval", ends)
+    assert check("bootstrap_interval", tuple(ends.round(2)))
 
 
-def test_the_overfitting_demonstration_has_full_rank_and_shares_the_explorers_data():
+def test_counting_along_the_sorted_slopes_is_accepted_and_other_shares_are_described():
+    ranked = np.sort(variables("how_far_to_trust_it")["resampled"])
+    for ranks in ([50, 950], [49, 949], [50, 949], [49, 950], [50, -50]):
+        assert check("bootstrap_interval", ranked[ranks])
+    for percents in ([4, 96], [6, 94], [5, 96], [1, 99]):
+        result = check("bootstrap_interval", np.percentile(ranked, percents))
+        assert f"leaves out {percents[0]}.0% of the slopes below" in result.message
+
+
+def test_a_bootstrap_of_r_passes_with_any_seed():
     v = variables("how_far_to_trust_it")
-    for ours, name in zip(degree.fields(), ("x_train", "y_train", "x_test", "y_test"), strict=True):
-        assert ours == approx(v[name])
-    for power in degree.DEGREES:
-        _, (_, rank, _, _) = Polynomial.fit(v["x_train"], v["y_train"], power, full=True)
-        assert rank == power + 1
+    for seed in range(100):
+        rows = np.random.default_rng(seed).integers(len(v["hours"]), size=(1000, len(v["hours"])))
+        x, y = (stats.zscore(v[name][rows], axis=1) for name in ("hours", "mark"))
+        assert check("bootstrap_a_correlation", (x * y).mean(axis=1).std())
+
+
+def test_the_bakers_ends_agree_with_statsmodels():
+    v = variables("how_far_to_trust_it")
+    fit = sm.OLS(v["minutes"], sm.add_constant(v["loaves"])).fit()
+    ends = fit.get_prediction([[1, v["order"]]]).summary_frame()
+    assert check("two_promises", (ends["obs_ci_upper"], ends["mean_ci_upper"]))
