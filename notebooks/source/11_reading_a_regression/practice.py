@@ -1,4 +1,3 @@
-
 from course_utils.checking import Mistake
 from course_utils.learning import Calculation, Claim, Judgement
 
