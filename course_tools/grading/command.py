@@ -20,7 +20,7 @@ from course_tools.grading.reports.results_folder import FEEDBACK, GRADES, SUMMAR
 from course_tools.grading.reports.sheets import one_line
 from course_tools.grading.running.report import Report
 from course_tools.grading.running.runner import Runner
-from course_tools.grading.scoring import classmates, points
+from course_tools.grading.scoring import classmates, pointers, points
 from course_tools.grading.scoring.grades import GRADED, NEEDS_REVIEW, TO_MARK, Grade
 from course_tools.homework.folder import KeyedHomework, load_homework
 
@@ -118,7 +118,8 @@ def _grade_all(
         submission, running = waiting.popleft()
         if running is None:
             return points.unscored(homework, submission)
-        return points.score(homework, submission, running.result())
+        report = running.result()
+        return pointers.point(homework, points.score(homework, submission, report), report, runner)
 
     for sender in senders:
         submission = choose(sender, list(inputs))

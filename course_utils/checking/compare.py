@@ -1,5 +1,6 @@
 """Compare plain data with what was expected."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ def same(got: Any, expected: Any, relative: float, absolute: float = 0) -> bool:
             for part, wanted in zip(got, expected, strict=True)
         )
     if isinstance(expected, str):
-        return isinstance(got, str) and got.strip().casefold() == expected.casefold()
+        return isinstance(got, str) and letter_in(got).casefold() == expected.casefold()
     if isinstance(expected, bool | np.bool_):
         return got is bool(expected)
     if shape_problem(got, expected):
@@ -26,6 +27,39 @@ def same(got: Any, expected: Any, relative: float, absolute: float = 0) -> bool:
     noise = relative / 1000 * np.abs(wanted[np.isfinite(wanted)]).max(initial=1)
     found = np.reshape(got, wanted.shape)
     return bool(np.allclose(found, wanted, relative, max(absolute, noise), equal_nan=True))
+
+
+def letter_in(text: str) -> str:
+    """The letter in "Plot C", "C." or "(c)". Any other text is left as it is."""
+    found = re.fullmatch(r"\W*(?:(?!not\b)[a-z]{3,}\W+)?([a-z])\W*", text, re.IGNORECASE)
+    return found[1] if found else text.strip()
+
+
+def how_it_differs(got: list[Any], expected: list[Any]) -> str:
+    """Say which way some results are off, with no number that could give an answer away."""
+    pairs = [(a, b) for a, b in zip(got, expected, strict=True) if not shape_problem(a, b)]
+    if pairs and isinstance(expected[0], tuple):
+        by_part = [list(zip(*side, strict=True)) for side in zip(*pairs, strict=True)]
+        for number, (part, wanted) in enumerate(zip(*by_part, strict=True), start=1):
+            if not same(list(part), wanted, 1e-6):
+                way = how_it_differs(list(part), list(wanted))
+                return f"Start with result {number} of {len(expected[0])}. {way}".strip()
+    if not pairs or any(numbers(a) is None for a, _ in pairs):
+        return ""
+    ours, right = (np.concatenate([np.ravel(pair[side]) for pair in pairs]) for side in (0, 1))
+    is_wrong = ~np.isclose(ours, right.astype(float), 1e-6, 0)
+    ours, right = ours[is_wrong], right[is_wrong]
+    if not np.isfinite(ours).all():
+        return "It is not always finite: look for a division by 0, or a log or root of a negative."
+    if not is_wrong.any():
+        return "It differs only in its last digits."
+    if not is_wrong.all():
+        return "Some of the values are right, so look for what sets the others apart."
+    if (ours * right < 0).all():
+        return "It has the wrong sign."
+    if (ours > right).all() or (ours < right).all():
+        return f"It is too {'high' if ours[0] > right[0] else 'low'}."
+    return "Some values are too high and some too low. Work a small example by hand, line by line."
 
 
 def shape_problem(got: Any, expected: Any) -> str | None:

@@ -1,15 +1,34 @@
 """Put the errors that beginners meet most into plain words."""
 
+import ast
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from course_utils.checking.observe import Outcome
 from course_utils.checking.result import Result, incorrect, not_attempted
+from course_utils.display import notebook_shell
+
+CARET = "In Python, `^` is not a power. Write `x ** 2` for x squared."
 
 _TRANSLATIONS = [
     (
         r"bitwise_xor|for \^|'rxor'|'xor'",
         "caret_for_power",
-        "In Python, `^` is not a power. Write `x ** 2` for x squared.",
+        CARET,
+    ),
+    (
+        r"truth value of an? (array|Series|DataFrame)",
+        "array_as_condition",
+        "Python needed a single True or False, and was given one for every entry of an array. "
+        "`if`, `and`, `or`, `max`, `min` and `a < x < b` cannot work entry by entry. numpy's own "
+        "functions and `&` can.",
+    ),
+    (
+        r"only (length-1|size-1|0-dimensional) arrays can be converted",
+        "array_as_number",
+        "A function that takes one number, such as `float` or one from `math`, was given a whole "
+        "array. numpy's functions work on every entry.",
     ),
     (
         r"TypeError.*('list'|\"float\"\) to list|multiply sequence)|'list' object has no attr",
@@ -28,11 +47,6 @@ _TRANSLATIONS = [
         "`*` multiplies entry by entry. A table times its transpose needs the matrix product, `@`.",
     ),
     (
-        r"NameError: name 'n' ",
-        "undefined_name",
-        "`n` has no value yet. Inside the function, set it to the `len` of an array.",
-    ),
-    (
         r"'(int|float|numpy.float64)' object is not callable",
         "number_called",
         "A number stands right before a bracket. Either a `*` is missing, as in `2 * (...)`, or a "
@@ -42,18 +56,18 @@ _TRANSLATIONS = [
     (
         r"NameError: name '(wx|xy)' ",
         "missing_star",
-        "Python needs every multiplication written out: `w * x`, not `wx`.",
+        "`{}` has no value. Python needs every multiplication written out, with a `*`.",
     ),
     (
         r"NameError: name '(mean|std|sqrt|exp|log)' ",
         "undefined_name",
-        "That function belongs to numpy. Put `np.` in front of its name.",
+        "`{}` belongs to numpy. Put `np.` in front of its name.",
     ),
     (
-        r"NameError|UnboundLocalError",
+        r"(?:NameError|UnboundLocalError).*?'(\w+)'",
         "undefined_name",
-        "Your code uses a name that has no value yet. Check its spelling, and that the cell "
-        "that defines it has been run.",
+        "Your code uses `{}`, which has no value yet. Check its spelling, and that a line before "
+        "it sets it.",
     ),
 ]
 
@@ -66,11 +80,49 @@ def explain_error(outcome: Outcome) -> Result:
         advice = "Your function's parameters differ from the exercise's. Restore its `def` line."
         return incorrect("wrong_parameters", advice, evidence)
     for pattern, mistake, advice in _TRANSLATIONS:
-        if re.search(pattern, outcome.error):
-            return incorrect(mistake, advice, evidence)
+        if found := re.search(pattern, outcome.error):
+            return incorrect(mistake, advice.format(*found.groups()), evidence)
     return incorrect("exception", "Your code stopped with an error.", evidence)
 
 
 def same_error(first: str, second: str) -> bool:
     """Whether two errors are alike but for the sizes and shapes that they quote."""
     return re.sub(r"[\d\W]", "", first) == re.sub(r"[\d\W]", "", second)
+
+
+def earlier_blank(code: ast.AST, notebook: Mapping[str, Any]) -> Result | None:
+    """Name the unfinished answers that finished code relies on."""
+    nodes = list(ast.walk(code))
+    if any(isinstance(node, ast.Constant) and node.value is ... for node in nodes):
+        return None
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    blanks = sorted(name for name in {node.id for node in names} - own if _is_blank(notebook, name))
+    if not blanks:
+        return None
+    advice = (
+        f"This needs {' and '.join(f'`{name}`' for name in blanks)} from an earlier exercise, "
+        "where a `...` is still to be filled in. Finish that, or copy its solution, and run its "
+        "cell. Then run this one again."
+    )
+    return Result("not attempted", advice, where=blanks[0])
+
+
+def explain_blanks_in_cells() -> None:
+    """A cell that does arithmetic on an earlier `...` stops before it reaches its check."""
+    shell = notebook_shell()
+
+    def after(cell: Any) -> None:
+        if cell and re.search(r"\bellipsis\b", str(cell.error_in_exec)):
+            code = ast.parse(shell.transform_cell(cell.info.raw_cell))
+            if (reply := earlier_blank(code, shell.user_ns)) is not None:
+                reply.show()
+
+    if shell is not None:
+        shell.events.register("post_run_cell", after)
+
+
+def _is_blank(notebook: Mapping[str, Any], name: str) -> bool:
+    value = notebook.get(name)
+    parts = value.__code__.co_consts if hasattr(value, "__globals__") else value
+    return any(part is ... for part in (parts if isinstance(parts, list | tuple) else [parts]))

@@ -9,7 +9,7 @@ import linecache
 import textwrap
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from types import CodeType
@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course_utils.checking.result import Result, incorrect
+from course_utils.checking.result import Fit, Result, incorrect
 
 
 class Edit(NamedTuple):
@@ -99,6 +99,21 @@ class Exercise(ABC):
             variables |= exercise._variables | exercise.bind(exercise.model)
         exec(self._compiled(textwrap.dedent(self.given), "given"), variables)
         return variables
+
+    def fits(self, gives_the_same: Callable[[Variant], bool]) -> list[Fit]:
+        """Each way of making a listed mistake that could explain an answer."""
+        return [
+            Fit(mistake.name, mistake.advice, self.written(way), isinstance(way, str))
+            for mistake in self.mistakes
+            for way in mistake.variants
+            if gives_the_same(way)
+        ]
+
+    def written(self, variant: Variant | None = None) -> str:
+        """The model answer, or a variant, as code whose last line is the answer."""
+        way = variant.way if isinstance(variant, Raises) else variant
+        code = self.code.replace(way.old, way.new) if isinstance(way, Edit) else self.code
+        return f"{code}\n{way.strip() if isinstance(way, str) else self.target}"
 
     def bind(self, answer: Any) -> dict[str, Any]:
         """Return the variables that `answer` stands for in the notebook."""

@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from course_utils.checking.compare import same
+from course_utils.checking.diagnosis import source
+from course_utils.checking.diagnosis.explain import in_notebook
+from course_utils.checking.diagnosis.goal import Goal
 from course_utils.checking.evidence import brief
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.result import Result, incorrect, not_attempted
@@ -19,6 +23,16 @@ class Expression(Exercise):
     symbols: str  # the names that the answer may use, such as "w b x y"
 
     def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
+        result = self.judge(answer)
+        if result.status == "correct":
+            return result
+        return in_notebook(result, self.goal, [answer], source.of_value(self._variables))
+
+    @cached_property
+    def goal(self) -> Goal:
+        return Goal(self.written(), self._variables, [None], [[self.model]])
+
+    def judge(self, answer: Any) -> Result:
         import sympy
 
         if answer is ...:
@@ -35,9 +49,8 @@ class Expression(Exercise):
         got, expected = self._values(answer), self._values(self.model)
         if same(got, expected, 1e-9):
             return Result("correct")
-        for mistake in self.mistakes:
-            if any(same(got, self._values(self.evaluate(way)), 1e-9) for way in mistake.variants):
-                return mistake.result()
+        if fits := self.fits(lambda way: same(got, self._values(self.evaluate(way)), 1e-9)):
+            return fits[0].result()  # the same formula, whichever way it is written
         first = next(i for i in range(_POINTS) if not same(got[i], expected[i], 1e-9))
         point = ", ".join(f"{name} = {value:g}" for name, value in self._points()[first].items())
         evidence = (

@@ -1,6 +1,7 @@
 """Exercises answered with a function, which is judged by what it does on chosen inputs."""
 
 import copy
+import dataclasses
 import inspect
 import types
 import warnings
@@ -11,13 +12,19 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.checking.compare import same, shape_problem
+from course_utils.checking.compare import how_it_differs, same, shape_problem
+from course_utils.checking.diagnosis import source
+from course_utils.checking.diagnosis.explain import in_notebook
+from course_utils.checking.diagnosis.goal import Goal
 from course_utils.checking.errors import explain_error, same_error
 from course_utils.checking.evidence import example_table
 from course_utils.checking.exercise import Exercise, Variant
 from course_utils.checking.observe import Outcome, describe, observe
-from course_utils.checking.plain import has_blank
-from course_utils.checking.result import Result, incorrect, not_attempted
+from course_utils.checking.plain import has_blank, plain
+from course_utils.checking.result import Result, incorrect, not_attempted, possibly
+
+_WHATEVER_IT_READS = ("no_return", "prints_instead_of_returning", "wrong_parameters")
+_WHATEVER_IT_READS += ("undefined_name", "caret_for_power", "number_called", "rounded_result")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -47,11 +54,26 @@ class Function(Exercise):
                 f"Give `check` the function itself: `{self.target}`, with no brackets after it."
             )
             return incorrect("not_a_function", advice)
-        result = self._try(answer)
+        outcomes = self.observed(answer)
+        result = self.judge(outcomes)
         if result.status == "correct":
             return result
-        blame = self._blame_earlier(answer)
-        return result if blame is None else blame
+        models = self._models_to_lend(answer)
+        if models and self.judge(self.observed(_lent(answer, models))):
+            return _blame_earlier(models, result)
+        found = source.of_function(answer, self._variables)
+        return in_notebook(result, self.goal, [outcome.value for outcome in outcomes], found)
+
+    def observed(self, function: Callable[..., Any]) -> list[Outcome]:
+        return [observe(function, arguments) for arguments in self.inputs]
+
+    @cached_property
+    def goal(self) -> Goal:
+        forms = [
+            [self.evaluate(form)(*copy.deepcopy(arguments)) for arguments in self.inputs]
+            for form in (None, *self.also_right)
+        ]
+        return Goal(self.written(), self._variables, self.inputs, forms, self.tolerance)
 
     def judge(self, outcomes: Sequence[Outcome]) -> Result:
         """Judge what a function did on each of `inputs`."""
@@ -66,13 +88,28 @@ class Function(Exercise):
             )
         if is_right:
             return Result("correct")
-        for mistake in self.mistakes:
-            if any(self._behaves_like(variant, outcomes) for variant in mistake.variants):
-                return mistake.result()
-        return self._general_diagnosis(outcomes)
+        result = self._listed_or_general(outcomes)
+        strays = [name for name in outcomes[0].notebook_variables if name not in self._variables]
+        if not strays or result.status != "incorrect" or result.mistake in _WHATEVER_IT_READS:
+            return result
+        advice = (
+            f"Your function reads {', '.join(f'`{name}`' for name in strays)} from the notebook, "
+            "and that stays the same whatever data the function is given. Work everything out "
+            f"from its parameters: {', '.join(f'`{name}`' for name in self.parameters)}."
+        )
+        return Result("incorrect", advice, "notebook_variable", result.evidence, otherwise=result)
 
-    def _try(self, function: Callable[..., Any]) -> Result:
-        return self.judge([observe(function, arguments) for arguments in self.inputs])
+    def _listed_or_general(self, outcomes: Sequence[Outcome]) -> Result:
+        general = self._general_diagnosis(outcomes)
+        fits = self.fits(lambda variant: self._behaves_like(variant, outcomes))
+        if not fits or general.mistake == "rounded_result":
+            return general
+        # Many a slip gives the same error, or one value whatever the inputs.
+        if any(outcome.error for outcome in outcomes):
+            return possibly([fit._replace(is_exact=False) for fit in fits], general, "error")
+        if len({str(outcome.value) for outcome in outcomes}) == 1:
+            return possibly([fit._replace(is_exact=False) for fit in fits], general, "result")
+        return dataclasses.replace(fits[0].result(), fits=fits, otherwise=general)
 
     def _derive(self, expression: str, right: Any, variables: dict[str, Any]) -> Any:
         def variant(*arguments: Any) -> Any:
@@ -102,55 +139,74 @@ class Function(Exercise):
             pair for pair in zip(self.inputs, outcomes, strict=True)
             if not self._agrees(self.model, *pair)
         )  # fmt: skip
-        failure = explain_error(outcome) if outcome.error else None
-        if failure is not None and failure.mistake != "exception":
-            return failure
-        if failure is None and outcome.value is None:
+        if outcome.error:
+            return explain_error(outcome)
+        if outcome.value is None:
             if outcome.printed:
                 advice = "Your function prints its result. To hand it back, use `return`."
                 return incorrect("prints_instead_of_returning", advice)
             return incorrect("no_return", "Your function hands nothing back. It needs a `return`.")
 
         expected = self.model(*copy.deepcopy(arguments))
-        named = zip(self.parameters, arguments, strict=True)
-        evidence = (
-            example_table(named, outcome.value, expected) if failure is None else failure.evidence
+        evidence = example_table(
+            zip(self.parameters, arguments, strict=True), outcome.value, expected
         )
-        if outcome.notebook_variables:
-            names = ", ".join(f"`{name}`" for name in outcome.notebook_variables)
-            own = ", ".join(f"`{name}`" for name in self.parameters)
-            advice = (
-                f"Your function reads {names} from the notebook, so it does not follow the data "
-                f"that it is given. Work everything out from its parameters: {own}."
-            )
-            return incorrect("notebook_variable", advice, evidence)
-        if failure is not None:
-            return failure
         if problem := shape_problem(outcome.value, expected):
             return incorrect("wrong_shape", f"Expected {problem}.", evidence)
-        if all(other.value == outcome.value for other in outcomes):
-            advice = "You get the same result whatever the inputs. Work it out from them."
+        got, right = [one.value for one in outcomes], list(self.goal.forms[0])
+        if all(map(_is_rounded, got, right, [self.tolerance] * len(got))) and _is_varied(got):
+            advice = (
+                "Your results are the right ones, rounded. Return every digit, and round only "
+                "when you print."
+            )
+            return incorrect("rounded_result", advice, evidence)
+        if not _is_varied(got) and not any(word in str(got) for word in ("nan", "inf")):
+            advice = "Your function gave the same result for every input that was tried."
             return incorrect("ignores_inputs", advice, evidence)
-        return incorrect(None, "Your result differs from the expected one.", evidence)
+        advice = "Your result differs from the expected one."
+        return Result("incorrect", advice, None, evidence, pointer=how_it_differs(got, right))
 
-    def _blame_earlier(self, answer: Callable[..., Any]) -> Result | None:
-        """Lend the function the model answers it builds on, and see whether it then passes."""
-        if not self.uses or not isinstance(answer, types.FunctionType):
-            return None
-        notebook = answer.__globals__
-        models = {
+    def _models_to_lend(self, answer: Callable[..., Any]) -> dict[str, Any]:
+        """The model answers to the earlier exercises that it builds on, where theirs fail."""
+        if not isinstance(answer, types.FunctionType):
+            return {}
+        theirs = {used: answer.__globals__.get(used.target, ...) for used in self.uses}
+        return {
             used.target: used.model
-            for used in self.uses
-            if not used.check(notebook.get(used.target, ...), {})
+            for used, one in theirs.items()
+            if not (
+                used.judge(used.observed(one))
+                if isinstance(used, Function)
+                else used.check(one, {})
+            )
         }
-        lent = types.FunctionType(
-            answer.__code__, notebook | models, None, answer.__defaults__, answer.__closure__
-        )
-        if not models or not self._try(lent):
-            return None
-        names = " and ".join(f"`{name}`" for name in models)
-        return incorrect(
-            "earlier_exercise",
-            f"This function is right, but it calls your {names}, which does not work yet. "
-            "Mend that, or copy its solution, then run both cells again.",
-        )
+
+
+def _lent(answer: Any, models: dict[str, Any]) -> Callable[..., Any]:
+    notebook = answer.__globals__ | models
+    return types.FunctionType(
+        answer.__code__, notebook, None, answer.__defaults__, answer.__closure__
+    )
+
+
+def _blame_earlier(models: dict[str, Any], result: Result) -> Result:
+    names = " and ".join(f"`{name}`" for name in models)
+    state = "still has a `...` in it" if result.status == "not attempted" else "does not work yet"
+    return incorrect(
+        "earlier_exercise",
+        f"This function is right, but it calls your {names}, which {state}. "
+        "Mend that, or copy its solution, then run both cells again.",
+    )
+
+
+def _is_varied(results: list[Any]) -> bool:
+    return any(result != results[0] for result in results)
+
+
+def _is_rounded(got: Any, expected: Any, tolerance: float) -> bool:
+    if shape_problem(got, expected) or isinstance(plain(expected), str | bool):
+        return False
+    if isinstance(expected, tuple):
+        return all(map(_is_rounded, got, expected, [tolerance] * len(got)))
+    roundings = (np.round(np.asarray(expected, float), places) for places in range(9))
+    return same(got, expected, tolerance) or any(same(got, one, 1e-12) for one in roundings)

@@ -74,4 +74,5 @@ def _notebook_variables(function: Callable[..., Any]) -> list[str]:
 
 def _is_data(value: Any) -> bool:
     is_builtin = isinstance(value, int | float | list | tuple | np.ndarray)
-    return is_builtin or (hasattr(value, "__array__") and not callable(value))
+    is_model = hasattr(value, "predict")
+    return is_builtin or ((is_model or hasattr(value, "__array__")) and not callable(value))

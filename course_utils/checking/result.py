@@ -1,7 +1,9 @@
 """The verdict on one answer."""
 
+import html
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from course_utils.display import (
     GREEN,
@@ -23,17 +25,52 @@ _LOOKS = {
 }
 
 
+class Fit(NamedTuple):
+    """One way of making a listed mistake, which gives what the learner's answer gave."""
+
+    name: str
+    advice: str
+    code: str  # the worked answer, made that way
+    is_formula: bool  # written as an expression, and not as an edit
+    is_exact: bool = True
+
+    def result(self) -> "Result":
+        return incorrect(self.name, self.advice)
+
+
 @dataclass(repr=False)
 class Result:
     status: Status
     advice: str = ""  # what went wrong and what to look at; never holds an input or an answer
     mistake: str | None = None
     evidence: str = ""  # the learner's own line, or one input with both results
+    where: str | None = None  # the piece of the learner's own code that the reply points to
+    around: tuple[str, str] = ("", "")  # the rest of its line, before it and after it
+    pointer: str = ""  # what there is to say about that piece
+    # For the diagnosis: the listed mistakes that fit, and the reply if the code rules them out.
+    fits: list[Fit] = field(default_factory=list, compare=False)
+    otherwise: "Result | None" = field(default=None, compare=False)
     _shown_in_cell: int | None = field(default=None, init=False, compare=False)
 
     @property
     def message(self) -> str:
-        return f"{self.advice}\n{self.evidence}".strip()
+        lines = [f"{self.advice} {self.pointer}".strip()]
+        if self.where:
+            before, after = self.around
+            lines.append(before + self.where + after)
+            lines += [" " * len(before) + "^" * len(self.where)] * ("\n" not in self.where)
+        return "\n".join([*lines, self.evidence]).strip()
+
+    @property
+    def marked_line(self) -> str:
+        """The learner's line as HTML, with the piece marked."""
+        if not self.where:
+            return ""
+        before, where, after = map(html.escape, (self.around[0], self.where, self.around[1]))
+        style = f"background:{ORANGE}33;color:inherit;border-bottom:2px solid {ORANGE}"
+        return code_block("{}").replace(
+            "{}", f'{before}<mark style="{style}">{where}</mark>{after}'
+        )
 
     def __bool__(self) -> bool:
         return self.status == "correct"
@@ -44,7 +81,8 @@ class Result:
     def _repr_html_(self) -> str:
         heading, colour = _LOOKS[self.status]
         evidence = code_block(self.evidence) if self.evidence else ""
-        return panel(f"<b>{heading}</b> {as_html(self.advice)}{evidence}", colour)
+        words = as_html(f"{self.advice} {self.pointer}".rstrip())
+        return panel(f"<b>{heading}</b> {words}{self.marked_line}{evidence}", colour)
 
     def show(self) -> None:
         publish(repr(self), self._repr_html_())
@@ -61,6 +99,18 @@ class Result:
 
 def incorrect(mistake: str | None, advice: str, evidence: str = "") -> Result:
     return Result("incorrect", advice, mistake, evidence)
+
+
+def possibly(fits: Sequence[Fit], otherwise: Result | None, thing: str) -> Result:
+    """Offer listed mistakes as possibilities. One that fits alone gives the result its name."""
+    advice = {fit.name: fit.advice for fit in fits}
+    slips = "one of these slips" if len(advice) > 1 else "this slip"
+    text = (
+        f"Your {thing} matches what you would get if you made {slips}, though the cause may be "
+        f"another: {' Or: '.join(f'“{one}”' for one in advice.values())}"
+    )
+    name = fits[0].name if len(advice) == 1 else None
+    return Result("incorrect", text, name, fits=list(fits), otherwise=otherwise)
 
 
 def not_attempted() -> Result:

@@ -2,23 +2,46 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from course_utils.checking.compare import same, shape_problem
+from course_utils.checking.compare import how_it_differs, same, shape_problem
+from course_utils.checking.diagnosis import source
+from course_utils.checking.diagnosis.explain import in_notebook
+from course_utils.checking.diagnosis.goal import Goal
+from course_utils.checking.diagnosis.program import Program
 from course_utils.checking.evidence import brief
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.plain import has_blank, numbers, plain
-from course_utils.checking.result import Result, incorrect, not_attempted
+from course_utils.checking.result import Result, incorrect, not_attempted, possibly
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Value(Exercise):
     decimals: int | None = None  # how far the answer may be rounded; None for not at all
+    digits: int | None = None  # without `decimals`: how many must agree, if not all
 
     def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
-        return self.judge(plain(answer), earlier)
+        got = plain(answer)
+        result = self.judge(got, earlier)
+        if result.status == "correct" or self.is_text:
+            return result
+        return in_notebook(result, self.goal, [got], source.of_value(self._variables))
+
+    @cached_property
+    def is_text(self) -> bool:
+        return isinstance(getattr(Program(self.written()).result(0), "value", None), str)
+
+    @cached_property
+    def goal(self) -> Goal:
+        return self.goal_for({})
+
+    def goal_for(self, data: dict[str, Any], public: dict[str, Any] | None = None) -> Goal:
+        forms = [[self.evaluate(form, **data)] for form in (None, *self.also_right)]
+        rounding = 0 if self.decimals is None else 0.5 * 10.0**-self.decimals
+        return Goal(self.written(), self._variables | data, [None], forms, 1e-9, rounding, public)
 
     def judge(self, got: Any, earlier: Mapping[str, Any], **data: Any) -> Result:
         """Judge plain data. `data` replaces given variables, such as a student's own numbers."""
@@ -30,15 +53,24 @@ class Value(Exercise):
         slip = self._earlier_slip(got, earlier, data)
         if slip is not None:
             return slip
-        for mistake in self.mistakes:
-            if any(self._close(got, self.evaluate(way, **data)) for way in mistake.variants):
-                return mistake.result()
+        general = self._general_diagnosis(got, expected, data)
+        fits = self.fits(lambda way: self._close(got, self.evaluate(way, **data)))
+        if not fits and general.mistake in (None, "wrong_shape"):  # made with rounded numbers?
+            near = self.fits(lambda way: same(got, self.evaluate(way, **data), 0.002))
+            fits = [fit._replace(is_exact=False) for fit in near]
+        if not fits:
+            return general
+        if self.is_text:  # a letter is chosen, not worked out
+            return fits[0].result()
+        result = possibly(fits, general, "number" if np.isscalar(expected) else "answer")
+        if general.mistake == "rounded_too_far":
+            result.pointer = "It also matches a right answer that is rounded too far."
+        return result
+
+    def _general_diagnosis(self, got: Any, expected: Any, data: dict[str, Any]) -> Result:
         rounding = self._rounding_problem(got, expected, data)
         if rounding is not None:
             return rounding
-        for mistake in self.mistakes:  # a known mistake, made with rounded numbers
-            if any(same(got, self.evaluate(way, **data), 0.002) for way in mistake.variants):
-                return mistake.result()
         evidence = f"yours = {brief(got)}"
         if problem := shape_problem(got, expected):
             advice = f"Expected {problem}."
@@ -48,9 +80,13 @@ class Value(Exercise):
                     "for decimals: 1500.25."
                 )
             return incorrect("wrong_shape", advice, evidence)
-        return incorrect(None, self._which_part(got, expected), evidence)
+        advice, way = self._which_part(got, expected), how_it_differs([got], [expected])
+        return Result("incorrect", advice, None, evidence, pointer=way * ("," not in self.target))
 
     def _close(self, got: Any, expected: Any) -> bool:
+        if self.decimals is None and self.digits and isinstance(plain(expected), float):
+            last = np.floor(np.log10(abs(expected) or 1)) + 1 - self.digits
+            return same(got, expected, 1e-11, 0.999 * 10.0**last)  # rounded there, or cut off
         if self.decimals is None:
             return same(got, expected, 1e-11)
         return same(got, expected, 1e-12, 0.5 * 10.0**-self.decimals * (1 + 1e-9))
@@ -89,8 +125,8 @@ class Value(Exercise):
                 if changes and self._close(got, self.evaluate(**data | changes)):
                     return incorrect(
                         "rounded_too_early",
-                        "Your method is right, but you rounded an earlier value before using it, "
-                        "and the error grew. Keep every digit until the last step.",
+                        "Your number matches what you would get if you rounded an earlier value "
+                        "before using it. If you did, keep every digit until the last step.",
                     )
         if not same(got, expected, 0.03, 0.5 * 10.0**-self.decimals):
             return None
@@ -100,7 +136,11 @@ class Value(Exercise):
         is_several = isinstance(expected, tuple)
         parts = zip(got, expected, strict=True) if is_several else [(got, expected)]
         if all(_is_rounding_of(part, wanted) for part, wanted in parts):
-            return incorrect("rounded_too_far", f"That is rounded too far. Give it to {needed}.")
+            advice = (
+                "Your number matches what you would get if you rounded too far. If you did, give "
+                f"it to {needed}. If not, check your steps."
+            )
+            return incorrect("rounded_too_far", advice)
         if same(got, expected, 0.012):
             return incorrect(
                 "nearly",
@@ -112,7 +152,7 @@ class Value(Exercise):
     def _which_part(self, got: Any, expected: Any) -> str:
         names = self.target.split(", ")
         if len(names) == 1:
-            return "That is not the answer. Go through your steps again."
+            return "That is not the answer."
         parts = zip(names, got, expected, strict=True)
         wrong = [f"`{name}`" for name, part, wanted in parts if not self._close(part, wanted)]
         rest = " The rest is right." if len(wrong) < len(names) else ""

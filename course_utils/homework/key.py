@@ -1,7 +1,7 @@
 """The private half of one question."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from course_utils.checking import Function, Mistake, Value
 
@@ -12,6 +12,11 @@ class KeyEntry:
     lesson: str  # the lesson's name, such as "squared_loss", or its number
     section: str  # the heading to reread, or to reteach, when the question goes badly
     exercise: Function | Value  # its name is the task's
+
+    def __post_init__(self) -> None:
+        """A student may copy a number from a cell's output, so six digits of it are enough."""
+        if isinstance(self.exercise, Value):
+            object.__setattr__(self, "exercise", replace(self.exercise, digits=6))
 
 
 def letter_key(name: str, right: str, why: str, **wrong: tuple[str, str]) -> Value:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from course_utils.checking.compare import same, shape_problem
+from course_utils.checking.compare import letter_in, same, shape_problem
 from course_utils.checking.errors import explain_error
 from course_utils.checking.evidence import example_table
 from course_utils.checking.observe import observe
@@ -97,7 +97,7 @@ class Letter(Task):
 
     def read(self, answer: Any) -> Any:
         """Find the letter in "c.", "(a)" or "D. On average", but none in "A. Or B."."""
-        text = answer.strip().upper() if isinstance(answer, str) else ""
+        text = letter_in(answer).upper() if isinstance(answer, str) else ""
         found = re.fullmatch(r"\W*(\w)(\W*|(?:[.):]+|\s[-–—])\s.*)", text, re.DOTALL)
         if not found or set(re.findall(r"\b(\w)(?:[.):]|$)", found[2])) & set(self.options):
             return answer

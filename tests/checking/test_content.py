@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from course_utils import check
 from course_utils.checking import Choice, Function, Milestone, Numeric, Value
 from tests.support.course import EXERCISES, QUESTIONS, each, still_right
-from tests.support.mutants import survivors
+from tests.support.mutants import survivors, verdict
 
 FUNCTIONS = [exercise for exercise in EXERCISES if isinstance(exercise, Function)]
 NUMBERS = [e for e in EXERCISES if isinstance(e, Value) and np.asarray(e.model).dtype.kind in "iuf"]
@@ -41,7 +41,7 @@ def test_every_way_of_making_a_mistake_is_given_that_mistakes_name(exercise):
     for mistake in exercise.mistakes:
         assert mistake.variants
         for variant in mistake.variants:
-            result = exercise.check(exercise.evaluate(variant), {})
+            result = verdict(exercise, exercise.evaluate(variant))
             assert (result.status, result.mistake) == ("incorrect", mistake.name), variant
 
 
@@ -78,7 +78,7 @@ def nudged(value, part, change):
 def test_a_number_that_is_off_by_more_than_its_rounding_is_rejected(exercise, part, size, sign):
     unit = 0.01 if exercise.decimals is None else 10.0**-exercise.decimals
     wrong = nudged(exercise.model, part, lambda _: sign * size * unit)
-    assert exercise.check(wrong, {}).status == "incorrect"
+    assert verdict(exercise, wrong).status == "incorrect"
 
 
 @each("exercise", [exercise for exercise in NUMBERS if exercise.decimals is not None])
@@ -98,7 +98,7 @@ def test_a_function_that_is_slightly_off_on_one_input_is_rejected(exercise, part
             return nudged(value, part, lambda number: size * max(1, abs(number)))
         return value
 
-    assert exercise.check(nearly, {}).status == "incorrect"
+    assert verdict(exercise, nearly).status == "incorrect"
 
 
 @each("exercise", EXERCISES)

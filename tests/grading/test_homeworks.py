@@ -50,7 +50,7 @@ def answer_from(code, name, data):
 
 def verdict(exercise, answer, data):
     if isinstance(exercise, Function):
-        return exercise.check(answer, {})
+        return exercise.judge(exercise.observed(answer))
     return exercise.judge(plain(answer), {}, **data)
 
 
@@ -102,19 +102,22 @@ def test_the_section_to_reteach_exists(public, question):
 
 
 @each(Code | Number | Letter)
-def test_every_mistake_is_named(public, question):
-    """For an unlucky id, two mistakes give one number. That must be rare."""
+def test_no_mistake_is_misnamed(public, question):
+    """For an unlucky id, two mistakes give one number. The reply must then offer both."""
     exercise = question.key.exercise
     classes = [public.data(one) for one in IDS[:20]] if isinstance(question.task, Number) else [{}]
     assert len(exercise.mistakes) >= 3
     for mistake in exercise.mistakes:
         for variant in mistake.variants:
             code = mistaken_code(exercise, variant)
-            named = [
-                verdict(exercise, answer_from(code, exercise.name, data), data).mistake
-                for data in classes
+            results = [
+                verdict(exercise, answer_from(code, exercise.name, data), data) for data in classes
             ]
-            assert named.count(mistake.name) >= 0.7 * len(classes), (variant, named)
+            wrong = [result for result in results if not result]
+            assert len(wrong) >= 0.8 * len(classes), variant  # rounding early can be lucky
+            for result in wrong:
+                assert result.mistake in (mistake.name, None), variant
+                assert mistake.advice in result.advice, variant
 
 
 @each(Code | Number)

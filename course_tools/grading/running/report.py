@@ -8,6 +8,7 @@ are the exception: the checker needs them, and keeps them to `Result.evidence`.
 import builtins
 import contextlib
 import json
+import re
 from collections.abc import Set
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,7 @@ from course_tools.grading.running.limits import LARGEST_REPORT
 from course_utils.checking.observe import Outcome
 
 _KINDS = {*dir(builtins), "blank", "function", "generator", "module"}
+_NAMED = re.compile(r"(?:NameError|UnboundLocalError).*?'(\w+)'.*")  # the advice quotes the name
 _DEEPEST = 12
 
 
@@ -81,7 +83,7 @@ def _outcome(entry: Any, words: Set[str]) -> Outcome:
     sent = Outcome(**entry)
     return Outcome(
         value=_plain(sent.value, words),
-        error=str(sent.error)[:300],
+        error=_NAMED.sub(lambda m: m[0] if m[1] in words else "NameError", str(sent.error)[:300]),
         line=str(sent.line)[:300],
         printed=bool(sent.printed),
         changed_input=bool(sent.changed_input),

@@ -26,6 +26,7 @@ from course_tools.grading.running import (
     REPORT_FILE,
     SCRATCH_FOLDER,
     notebook_shell,
+    survey,  # noqa: F401 (a cell imports it, once this folder can no longer be read)
 )
 from course_tools.grading.running.confinement import Rule, confine
 from course_tools.grading.running.libraries import preload

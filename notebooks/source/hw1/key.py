@@ -125,6 +125,7 @@ RULE_RMSE = Value(
             "mean_before_square",
             "You took the mean before squaring, so misses on opposite sides cancelled.",
             "abs(np.mean(residuals))",
+            Edit("np.mean(residuals**2)", "np.mean(residuals) ** 2"),
         ),
         Mistake(
             "missing_brackets",

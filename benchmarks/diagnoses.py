@@ -1,0 +1,123 @@
+"""Try attempts at exercises as a learner would: python -m benchmarks.diagnoses IN.jsonl OUT.jsonl
+
+Each line of IN has "exercise", "cell" (as typed), "right" (true or false) and, if wanted,
+"earlier" (cells to run first). Each attempt runs in IPython, from the state that its lesson's
+solved notebook has reached just before that exercise. A cell with no `check` is given the lesson's.
+OUT repeats each line, with "status", "mistake", "where", "message" and the cell's "seconds".
+The status is "error" if the cell stops before its check. Only a reader can tell a false cause.
+"""
+
+import argparse
+import contextlib
+import copy
+import io
+import json
+import os
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+Attempt = dict[str, Any]
+
+
+def replies(attempts: list[Attempt]) -> list[Attempt]:
+    os.environ |= {"COURSE_PROGRESS": "off", "MPLBACKEND": "Agg"}
+    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    found = {}
+    for name, check_line in _exercises_reached(shell, {one["exercise"] for one in attempts}):
+        for number, attempt in enumerate(attempts):
+            if attempt["exercise"] == name:
+                with _undone_afterwards(shell):
+                    found[number] = attempt | _reply(shell, attempt, check_line)
+    if unknown := {one["exercise"] for number, one in enumerate(attempts) if number not in found}:
+        raise SystemExit(f"No solved notebook checks {', '.join(sorted(unknown))}.")
+    return [found[number] for number in range(len(attempts))]
+
+
+def _exercises_reached(shell: InteractiveShell, names: set[str]) -> Iterator[tuple[str, str]]:
+    """Run each solved notebook, and pause before each of these exercises."""
+    from course_tools import notebook_files  # after the shell, as in a notebook
+    from course_utils.data import COURSE_ROOT
+
+    for path in sorted((COURSE_ROOT / "notebooks" / "solutions").glob("*.ipynb")):
+        cells = [one.source for one in notebook_files.read(path).cells if one.cell_type == "code"]
+        left = {name for name in names if any(f'check("{name}"' in cell for cell in cells)}
+        shell.reset()
+        for cell in cells:
+            for line in re.finditer(r'(?m)^check\("(\w+)".*', cell):
+                if line[1] in left:
+                    left.remove(line[1])
+                    yield line[1], line[0]
+            if left and not cell.startswith(("quiz(", "explore(")):
+                _run(shell, cell).raise_error()
+
+
+@contextlib.contextmanager
+def _undone_afterwards(shell: InteractiveShell) -> Iterator[None]:
+    from course_utils import exercises
+    from course_utils.checking.diagnosis.guards import is_data
+
+    variables, history = dict(shell.user_ns), list(shell.user_ns["_ih"])
+    for name in variables.keys() - shell.user_ns_hidden.keys():
+        if is_data(variables[name]) and not name.startswith("_"):
+            with contextlib.suppress(TypeError):
+                shell.user_ns[name] = copy.deepcopy(variables[name])
+    with mock.patch.dict(exercises._latest_answers):
+        yield
+    shell.user_ns.clear()
+    shell.user_ns.update(variables)
+    shell.user_ns["_ih"][:] = history
+
+
+def _reply(shell: InteractiveShell, attempt: Attempt, check_line: str) -> Attempt:
+    from course_utils import Result
+
+    for cell in attempt.get("earlier", []):
+        _run(shell, cell)
+    cell = attempt["cell"] if "check(" in attempt["cell"] else f"{attempt['cell']}\n\n{check_line}"
+    with mock.patch.object(Result, "show", autospec=True) as show:
+        start = time.perf_counter()
+        run = _run(shell, cell)
+        seconds = round(time.perf_counter() - start, 3)
+    if not show.called:
+        error = repr(run.error_before_exec or run.error_in_exec)
+        return {"status": "error", "mistake": None, "where": None, "message": error, "seconds": 0}
+    fields = ("status", "mistake", "where", "message")
+    return {field: getattr(show.call_args.args[0], field) for field in fields} | {
+        "seconds": seconds
+    }
+
+
+def _run(shell: InteractiveShell, cell: str) -> Any:
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        return shell.run_cell(cell, store_history=True)
+
+
+def summary(found: list[Attempt]) -> str:
+    checked = [one for one in found if one["status"] != "error"]
+    right, wrong = ([one for one in checked if one["right"] is side] for side in (True, False))
+    helped = sum(bool(one["mistake"] or one["where"]) for one in wrong)
+    return (
+        f"{len(right)} right answers: {sum(one['status'] != 'correct' for one in right)} refused.\n"
+        f"{len(wrong)} wrong answers: {sum(one['status'] == 'correct' for one in wrong)} accepted, "
+        f"{sum(bool(one['mistake']) for one in wrong)} named, {helped} named or pointed at.\n"
+        f"{len(found) - len(checked)} cells stopped before their check.\n"
+        f"Slowest cell: {max(one['seconds'] for one in found):.2f} s."
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("attempts", type=Path)
+    parser.add_argument("out", type=Path)
+    arguments = parser.parse_args()
+    lines = arguments.attempts.read_text("utf-8-sig").splitlines()
+    answered = replies([json.loads(line) for line in lines if line.strip()])
+    arguments.out.write_text("".join(json.dumps(one) + "\n" for one in answered), "utf-8")
+    print(summary(answered))

@@ -1,0 +1,256 @@
+"""What a trial may do, and how much of it.
+
+Work is counted, in rough microseconds, and not timed: a reply is the same on a busy machine.
+"""
+
+import ast
+import math
+import numbers
+import operator
+import sys
+import types
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+_LARGEST = 2_000_000  # entries in one array
+_COSTS = {"builtins": 1, "math": 1, "numpy": 8, "statistics": 60, "sympy": 80, "pandas": 150}
+_COSTS |= {"scipy": 300, "sklearn": 1200, "statsmodels": 4000}
+# Calls that touch no file, figure or setting, and whose work is in proportion to their data.
+_PLAIN = """abs all any append argmax argmin argsort array asarray assign astype average bool
+clip column_stack concat concatenate copy corr count count_nonzero cumsum describe dict diff dot
+drop drop_duplicates dropna enumerate exp expand_dims extend fabs fillna flatten float float64
+fmean fsum get groupby head hstack idxmax idxmin index insert int inv isin isna item items join keys
+len linear_regression list log log10 log2 lstsq map apply max mean median min nanmean norm notna
+nunique ones_like percentile pinv polyval prod pstdev ptp pvariance quantile query ravel reindex
+rename reset_index reshape reversed set shape size solve sort sort_values sorted sqrt squeeze stack
+std stdev str sub add mul div sum tail to_frame to_list to_numpy tolist transpose tuple unique
+value_counts values var variance vstack where zeros_like zip between nlargest nsmallest DataFrame
+Series get_dummies agg corrcoef cov symbols Symbol Rational subs expand factor isinstance
+LinearRegression Ridge StandardScaler SimpleImputer OneHotEncoder ColumnTransformer Pipeline
+make_pipeline fit predict score transform fit_transform mean_squared_error mean_absolute_error
+root_mean_squared_error r2_score train_test_split cross_val_score KFold GroupKFold TimeSeriesSplit
+split OLS from_formula add_constant conf_int get_prediction summary_frame linregress pearsonr
+default_rng RandomState permutation shuffle"""
+# Calls whose numbers say how much to make.
+_SIZING = """arange choice empty eye full identity integers linspace normal ones outer polyfit
+randint range repeat sample tile uniform zeros"""
+_ALLOWED = {*_PLAIN.split(), *_SIZING.split(), "round", "around", "pow"}
+_OPERATORS = {"Div": "truediv", "Mult": "mul", "MatMult": "matmul", "BitXor": "xor"}
+_OPERATORS |= {"BitAnd": "and", "BitOr": "or", "LtE": "le", "GtE": "ge", "NotEq": "ne"}
+_UNSAFE = (ast.ClassDef, ast.AsyncFunctionDef, ast.With, ast.Delete, ast.Yield, ast.YieldFrom)
+
+
+class Stopped(BaseException):
+    """The trial went too far. The learner's `except Exception` must not catch this."""
+
+
+class Guard:
+    """Stands between a trial and each call, operation and turn of a loop."""
+
+    def __init__(self) -> None:
+        self.spent, self.limit = 0.0, math.inf
+
+    def spend(self, cost: float = 1) -> bool:
+        self.spent += cost
+        if self.spent > self.limit:
+            raise Stopped
+        return True
+
+    def each(self, items: Iterable[Any]) -> Iterator[Any]:
+        return (item for item in items if self.spend())
+
+    def operate(self, name: str, left: Any, right: Any) -> Any:
+        self.spend(2 + max(_COSTS.get(library(left), 0), _COSTS.get(library(right), 0)) / 2)
+        name_alone = name.removeprefix("i")
+        self._allow(max(_result_size(name_alone, left, right), _width(left), _width(right)))
+        return getattr(operator, f"__{name}__")(left, right)
+
+    def call(self, function: Any, /, *arguments: Any, **options: Any) -> Any:
+        given = [*arguments, *options.values()]
+        name = getattr(function, "__name__", "")
+        if not is_harmless(function) or "n_jobs" in options:
+            raise Stopped
+        if any(callable(one) and not is_harmless(one) and not is_data(one) for one in given):
+            raise Stopped
+        if not _is_guarded(function):
+            owner = getattr(function, "__self__", None)
+            self.spend(_COSTS[library(function)] + 150 * (name in ("polyfit", "lstsq")))
+            given = [owner] * is_data(owner) + given
+            self._allow(_call_size(function, name, given))
+            if _would_go_astray(name, given):
+                raise Stopped
+        return function(*arguments, **options)
+
+    def do(self, function: Any, /, *arguments: Any, **options: Any) -> None:
+        """A call whose result is not used, such as `print`, can be left out."""
+        if is_harmless(function):
+            self.call(function, *arguments, **options)
+
+    def _allow(self, entries: float) -> None:
+        if not entries <= _LARGEST:
+            raise Stopped
+        self.spend(entries / 100)
+
+
+def library(thing: Any) -> str:
+    if isinstance(thing, np.ufunc):
+        return "numpy"
+    owner = getattr(thing, "__self__", None)
+    if owner is not None and not isinstance(owner, types.ModuleType):
+        thing = owner
+    is_named = isinstance(thing, type) or (callable(thing) and hasattr(thing, "__name__"))
+    return str((thing if is_named else type(thing)).__module__).partition(".")[0]
+
+
+def is_data(value: Any) -> bool:
+    if value is None or isinstance(value, types.ModuleType):
+        return False
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        value = value.ravel()[:9].tolist()
+    if isinstance(value, list | tuple | dict):  # a list of axes is not data
+        items = list(value.values()) if isinstance(value, dict) else value
+        return all(one is None or one is value or is_data(one) for one in items[:9])
+    return library(value) in _COSTS and not (callable(value) and hasattr(value, "__name__"))
+
+
+def is_harmless(function: Any) -> bool:
+    if _is_guarded(function) or isinstance(function, np.ufunc) or not callable(function):
+        return True
+    return library(function) in _COSTS and getattr(function, "__name__", "") in _ALLOWED
+
+
+def size(value: Any) -> int:
+    if isinstance(value, list | tuple):
+        return len(value) * (size(value[0]) if value else 1)
+    return (
+        len(value) if isinstance(value, str | range) else math.prod(_shape(value)) + _width(value)
+    )
+
+
+def _width(value: Any) -> int:
+    """pandas works a column at a time, so a table on its side is slow."""
+    return 2000 * value.shape[1] if type(value).__name__ == "DataFrame" else 0
+
+
+def _would_go_astray(name: str, given: list[Any]) -> bool:
+    """LAPACK prints when it meets a nan, and adding up a column of text takes very long."""
+    if name in ("polyfit", "lstsq", "pinv"):
+        arrays = [np.abs(np.asarray(one, dtype=float)) for one in given[:2]]
+        return not (all((one < 1e30).all() for one in arrays) and (arrays[0] > 1e-30).any())
+    if name in ("sum", "mean", "cumsum", "prod", "std", "var", "median") and size(given[0]) > 2000:
+        types = np.ravel(getattr(given[0], "dtypes", getattr(given[0], "dtype", [])))
+        return any(one.kind not in "biuf" for one in types)
+    return False
+
+
+def _is_guarded(function: Any) -> bool:
+    return not callable(function) or "_guard" in getattr(function, "__globals__", ())
+
+
+def _shape(value: Any) -> tuple[int, ...]:
+    shape = (len(value),) if isinstance(value, list) else getattr(value, "shape", ())
+    return shape if isinstance(shape, tuple) else ()
+
+
+def _result_size(name: str, left: Any, right: Any) -> float:
+    """How many entries an operation would make, or a like measure of a whole number's digits."""
+    if isinstance(left, numbers.Rational) and isinstance(right, numbers.Rational):
+        bits = int(left.numerator).bit_length() + int(left.denominator).bit_length()
+        return 100 * (bits * abs(int(right)) if name in ("pow", "lshift") else bits / 64)
+    if name == "pow" and hasattr(left, "free_symbols") and isinstance(right, numbers.Rational):
+        return abs(int(right)) ** 5
+    for items, other in ((left, right), (right, left)):
+        if isinstance(items, list | tuple | str) and not isinstance(other, np.ndarray):
+            is_repeat = name == "mul" and isinstance(other, numbers.Integral)
+            return size(items) * int(other) if is_repeat else size(items) + size(other)
+    one, other = _shape(left), _shape(right)
+    if name in ("matmul", "dot"):
+        return max(math.prod(one[:-1]) * math.prod(other[1:]), size(left), size(right))
+    if one == other or not one or not other:
+        return max(math.prod(one), math.prod(other))
+    if library(left) == "pandas" == library(right):  # labels are lined up, whatever the shapes
+        return (one[0] + other[0]) * (one[-1] + other[-1] if len(one) != len(other) else 1)
+    return math.prod(map(max, zip((1, 1, *one)[::-1], (1, 1, *other)[::-1], strict=False)))
+
+
+def _call_size(function: Any, name: str, given: list[Any]) -> float:
+    if name in ("round", "around"):
+        return size(given[0]) + sum(abs(places) ** 3 for places in given[1:2])
+    if name in ("arange", "range"):
+        start, stop, step = [0, *given, 1] if len(given) == 1 else [*given, 1][:3]
+        return 10 * abs((stop - start) / step)
+    if name in _SIZING.split():
+        flat = [part for one in given for part in (one if isinstance(one, tuple) else [one])]
+        counts = [abs(int(n)) if isinstance(n, numbers.Integral) else size(n) for n in flat] or [1]
+        if name == "polyfit":
+            return counts[0] * counts[2] ** 2 if len(counts) > 2 else 1
+        if name in ("choice", "integers", "linspace", "normal", "randint", "sample", "uniform"):
+            return max(counts[-1], size(given[0])) * (
+                counts[-2] if tuple in map(type, given) else 1
+            )
+        return math.prod(max(count, 1) for count in counts) ** (1 + (name in ("eye", "identity")))
+    if name in ("cov", "corrcoef") and len(_shape(given[0])) > 1:
+        return max(_shape(given[0])[library(function) == "pandas" :]) ** 2
+    if name == "get_dummies":
+        return size(given[0]) * int(np.max(given[0].nunique()))
+    is_pairwise = isinstance(function, np.ufunc) or name in ("pow", "dot", "where", "clip")
+    pairs = [_result_size(name, one, given[-1]) for one in given[:-1] if is_pairwise]
+    by_item = 10 if library(function) in ("builtins", "statistics") and name != "len" else 1
+    return max([by_item * sum(map(size, given)), *pairs]) if name != "len" else 0
+
+
+def guarded(node: Any, wrap: Callable[[Any, Any], Any] | None = None) -> Any:
+    """Rewrite a tree in place, so that all it does goes through `_guard`."""
+    is_store = isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
+    if isinstance(node, _UNSAFE) or is_store or getattr(node, "decorator_list", None):
+        raise Stopped
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        modules = (
+            [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
+        )
+        if not all(module in sys.modules for module in modules):
+            raise Stopped
+    is_command = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    for field in node._fields:
+        value = getattr(node, field, None)
+        if isinstance(value, list):
+            value[:] = [guarded(one, wrap) if isinstance(one, ast.AST) else one for one in value]
+        elif isinstance(value, ast.AST) and value._fields:
+            setattr(node, field, guarded(value, wrap))
+    new = node
+    if isinstance(node, ast.BinOp):
+        new = through("operate", node, _name(node.op), node.left, node.right)
+    elif isinstance(node, ast.Compare) and len(node.ops) == 1 and not _is_word(node.ops[0]):
+        new = through("operate", node, _name(node.ops[0]), node.left, node.comparators[0])
+    elif isinstance(node, ast.AugAssign):
+        old = ast.parse(ast.unparse(node.target), mode="eval").body
+        value = through("operate", node, "i" + _name(node.op), old, node.value)
+        new = ast.copy_location(ast.Assign([node.target], value), node)
+    elif isinstance(node, ast.Call):
+        new = through("call", node, node.func, *node.args)
+        new.keywords = node.keywords
+    elif isinstance(node, ast.For | ast.comprehension):
+        node.iter = through("each", node.iter, node.iter)
+    elif isinstance(node, ast.While):
+        both = ast.BoolOp(ast.And(), [through("spend", node.test), node.test])
+        node.test = ast.copy_location(both, node.test)
+    elif is_command and node.value.func.attr == "call":
+        node.value.func.attr = "do"
+    return wrap(node, new) if wrap else new
+
+
+def through(method: str, place: Any, *arguments: Any) -> ast.Call:
+    at = {name: getattr(place, name) for name in place._attributes}
+    function = ast.Attribute(ast.Name("_guard", ast.Load(), **at), method, ast.Load(), **at)
+    nodes: Any = [one if isinstance(one, ast.AST) else ast.Constant(one, **at) for one in arguments]
+    return ast.Call(function, nodes, [], **at)
+
+
+def _name(op: ast.AST) -> str:
+    return _OPERATORS.get(type(op).__name__, type(op).__name__.lower())
+
+
+def _is_word(op: ast.AST) -> bool:
+    return isinstance(op, ast.In | ast.NotIn | ast.Is | ast.IsNot)

@@ -1,0 +1,62 @@
+"""Whether the learner's code bears out a listed mistake that gives the same result."""
+
+import ast
+from collections import Counter
+
+from course_utils.checking.diagnosis.goal import is_telling
+from course_utils.checking.diagnosis.program import Program, label
+from course_utils.checking.diagnosis.search import Search
+from course_utils.checking.result import Fit
+
+_ALIKE = {"sum": "Add", "Sub": "Add", "mean": "Div", "Mult": "Div", "sqrt": "Pow", "square": "Pow"}
+
+
+def needs_no_witness(fits: list[Fit], program: Program, model: Program, got: list[float]) -> bool:
+    """Whether nothing else could explain the result: working that agrees in many digits."""
+    if len({fit.name for fit in fits}) > 1 or not any(fit.is_exact for fit in fits):
+        return False
+    has_loop = any(feature.startswith("loop") for feature in program.features)
+    moves_lines = any(
+        feature.startswith("loop") for fit in fits for feature in _changed(model, Program(fit.code))
+    )
+    is_doubtful = program.is_typed or model.is_a_choice or (has_loop and moves_lines)
+    return is_telling(got) and not is_doubtful
+
+
+def is_borne_out(fit: Fit, search: Search) -> bool | None:
+    """True, False, or None if the code does not say."""
+    theirs, model, variant = search.program, search.goal.model.program, Program(fit.code)
+    added, removed = variant.features - model.features, model.features - variant.features
+    mend = search.mend
+    is_alike = _outermost(theirs, search) == _outermost(variant, search)
+    mended = _changed(theirs, mend.mended) if mend and mend.mended else set()
+    if mended & _changed(model, variant) and (is_alike or not fit.is_formula):
+        return True
+    if search.trials.failure:  # the same error: is the same thing there, or missing?
+        there, gone = _words(added), _words(removed) - variant.features.keys()
+        if not there <= theirs.features.keys():
+            return False
+        return True if there or (gone and not gone & theirs.features.keys()) else None
+    if "right" in variant.read:  # it says how the result is off, and not how it was reached
+        return False if mend and mend.kind in ("brackets", "indent", "update") else None
+    if not is_alike:
+        return False
+    if _words(added) and not added - theirs.features:
+        return True
+    return False if mend and search.is_telling else None
+
+
+def _changed(before: Program, after: Program) -> set[str]:
+    return {*(before.features - after.features), *(after.features - before.features)}
+
+
+def _words(features: Counter[str]) -> set[str]:
+    return {feature for feature in features if feature.isidentifier()}
+
+
+def _outermost(program: Program, search: Search) -> str:
+    node = program.result(search.part)
+    while label(node) in ("round", "float") and isinstance(node, ast.Call) and node.args:
+        node = node.args[0]
+    word = "" if isinstance(node, ast.Constant) else label(node)
+    return _ALIKE.get(word, word)

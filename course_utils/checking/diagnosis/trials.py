@@ -1,0 +1,212 @@
+"""Run variations of a program on copies of its variables. Nothing here knows a right answer."""
+
+import ast
+import contextlib
+import copy
+import io
+import time
+import traceback
+import types
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from course_utils.checking.diagnosis import source
+from course_utils.checking.diagnosis.edits import values
+from course_utils.checking.diagnosis.guards import Guard, Stopped, guarded, is_data, size, through
+from course_utils.checking.diagnosis.program import Program, Span
+
+Digest = list[float]  # a few numbers that stand for a value; empty if the trial gave none
+_ALL_TRIALS, _ONE_TRIAL = 450_000, 90_000  # in the guard's units
+_LONGEST = 3.0  # seconds
+_IN_FULL = 12
+_FILE = "<trial>"
+
+
+class Trials(Guard):
+    """`cases` holds the arguments to call the answer with, or one None if it is a value."""
+
+    may_graft = True
+
+    def __init__(self, program: Program, notebook: Mapping[str, Any], cases: Sequence[Any]) -> None:
+        super().__init__()
+        self.program, self.notebook, self.cases = program, notebook, cases
+        self.failure: Span | None = None  # the piece that raises an error, once `steps` has run
+        self.was_stopped = False  # whether the program itself goes further than a trial may
+        self._began = time.process_time()
+        self._allowance: float = _ONE_TRIAL
+        self._seen: dict[Span, Any] = {}
+        self._graft: dict[Span, Any] = {}
+        self._helpers: dict[str, Any] = {}
+
+    @property
+    def share_used(self) -> float:
+        """The processor's clock is only a backstop, for calls that cost more than was counted."""
+        return max(self.spent / _ALL_TRIALS, (time.process_time() - self._began) / _LONGEST)
+
+    def results(self, text: str, lent: Mapping[str, Any] | None = None) -> Iterator[Digest]:
+        """What a variation gives in each case, with some variables perhaps replaced."""
+        self.spent += 150 + 3 * len(text)
+        code = self._compiled(text)
+        return (digest(self._run(code, case, lent or {})) for case in self.cases)
+
+    @cached_property
+    def seen(self) -> list[dict[Span, Any]]:
+        """The first value of each piece of the program itself, in each case."""
+        found, most = [], 0.0
+        for case in self.cases:
+            self._seen, before = {}, self.spent
+            self._run(self._watched, case, {}, is_original=True)
+            found.append(self._seen)
+            most = max(most, self.spent - before)
+        self._allowance = min(_ONE_TRIAL, 3000 + 4 * most)
+        return found
+
+    @cached_property
+    def steps(self) -> dict[Span, list[Digest]]:
+        spans = sorted({span for seen in self.seen for span in seen})
+        return {span: [digest(seen.get(span)) for seen in self.seen] for span in spans}
+
+    def grafted(self, span: Span, others: Iterable[Any]) -> Iterator[Digest]:
+        """What the program gives if one piece has another value, in each case."""
+        for case, other in zip(self.cases, others, strict=True):
+            self._graft = {span: copy.deepcopy(other)}
+            self.spent += 20 + size(other) / 100
+            result = self._run(self._watched, case, {})
+            self._graft = {}
+            yield digest(result)
+
+    def step(self, span: Span, value: Any) -> Any:
+        self.spent += 0.5
+        if self._graft:
+            return self._graft.get(span, value)
+        if span not in self._seen and is_data(value):
+            self._seen[span] = copy.copy(value) if isinstance(value, list | np.ndarray) else value
+        return value
+
+    @cached_property
+    def _watched(self) -> Any:
+        twin = Program(self.program.text)
+        spans = {node: twin.span(node) for node in values(twin)}
+
+        def watch(old: Any, new: Any) -> Any:
+            return through("step", old, spans[old], new) if old in spans else new
+
+        return self._compiled(twin.tree, watch)
+
+    def _compiled(self, program: str | ast.Module, watch: Any = None) -> Any:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(program) if isinstance(program, str) else program
+                last: Any = tree.body[-1]
+                target = ast.copy_location(ast.Name("_answer", ast.Store()), last)
+                tree.body[-1] = ast.copy_location(ast.Assign([target], last.value), last)
+                return compile(guarded(tree, watch), _FILE, "exec")
+        except (Exception, Stopped):
+            return None
+
+    def _run(self, code: Any, case: Any, lent: Mapping[str, Any], is_original: bool = False) -> Any:
+        self.limit = self.spent + self._allowance
+        variables: dict[str, Any] = {"np": np, "_guard": self}
+        try:
+            if code is None:
+                raise Stopped
+            self._fill(variables, code, lent)
+            exec(code, variables)
+            answer = variables["_answer"]
+            return answer if case is None else self.call(answer, *copy.deepcopy(case))
+        except (Stopped, SystemExit):
+            self.was_stopped |= is_original
+            return None
+        except Exception as error:
+            if is_original and self.failure is None:
+                self.failure = self._place(error)
+            return None
+
+    def _fill(self, variables: dict[str, Any], code: Any, lent: Mapping[str, Any]) -> None:
+        """Copy in the data that the code names, and remake the notebook's functions under guard."""
+        self.spent += 25
+        for inner in code.co_consts:
+            if isinstance(inner, types.CodeType):
+                self._fill(variables, inner, lent)
+        for name in code.co_names:
+            if name in variables or (name not in lent and name not in self.notebook):
+                continue
+            value = variables[name] = lent[name] if name in lent else self.notebook[name]
+            if is_data(value):
+                self.spend(5 + size(value) / 300 + 100 * hasattr(value, "iloc"))
+                variables[name] = None  # stays so if it is a file, say, which cannot be copied
+                with contextlib.suppress(TypeError):
+                    variables[name] = copy.deepcopy(value)
+            elif helper := self._helper(name, value):
+                self._fill(variables, helper, lent)
+                exec(helper, variables)
+                variables[name] = variables["_answer"]
+            elif not callable(value) and not isinstance(value, types.ModuleType):
+                variables[name] = None
+
+    def _helper(self, name: str, function: Any) -> Any:
+        if name not in self._helpers:
+            is_theirs = getattr(function, "__module__", "") in (None, self.notebook.get("__name__"))
+            text = source.definition(function) if is_theirs else None
+            if text and text.startswith("def "):
+                text += f"\n{function.__name__}"
+            code = text and self._compiled(text)
+            self._helpers[name] = code and code.replace(co_filename="<helper>")
+        return self._helpers[name]
+
+    def _place(self, error: Exception) -> Span | None:
+        frames = [one for one in traceback.extract_tb(error.__traceback__) if one.filename == _FILE]
+        spans = {
+            (node.lineno, node.col_offset, node.end_lineno, node.end_col_offset): node
+            for node in self.program.nodes
+            if hasattr(node, "lineno")
+        }
+        places = [(one.lineno, one.colno, one.end_lineno, one.end_colno) for one in frames]
+        return next((self.program.span(spans[at]) for at in places[::-1] if at in spans), None)
+
+
+@contextlib.contextmanager
+def unnoticed() -> Iterator[None]:
+    """Whatever runs inside prints nothing, and leaves numpy's random numbers where they were."""
+    state, nowhere = np.random.get_state(), io.StringIO()
+    with (
+        contextlib.redirect_stdout(nowhere),
+        contextlib.redirect_stderr(nowhere),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        try:
+            yield
+        finally:
+            np.random.set_state(state)
+
+
+def digest(value: Any) -> Digest:
+    try:
+        if isinstance(value, tuple | list) and len(value) <= _IN_FULL:
+            return [number for part in value for number in digest(part) or [np.nan]]
+        if getattr(value, "free_symbols", None):  # a formula is known by its values
+            return [float(value.xreplace(_point(value.free_symbols, turn))) for turn in range(3)]
+        if value is None or isinstance(value, str) or size(value) > 500_000:
+            return []
+        array = np.asarray(value, dtype=float)
+    except (TypeError, ValueError, OverflowError, AttributeError, RecursionError):
+        return []
+    flat, columns = array.ravel(), list(array.shape[1:]) * (array.size > 1)
+    if array.size <= _IN_FULL:
+        return [*flat.tolist(), *map(float, columns)]
+    return [float(one) for one in (array.size, flat @ _weights(array.size), flat @ flat, *columns)]
+
+
+@lru_cache(32)
+def _weights(count: int) -> np.ndarray:
+    return 2 + np.sin(np.arange(count))
+
+
+def _point(symbols: Iterable[Any], turn: int) -> dict[Any, float]:
+    return {one: 0.5 + zlib.crc32(f"{one.name}{turn}".encode()) ** 2 % 997 / 301 for one in symbols}

@@ -1,0 +1,47 @@
+"""Each kind of slip: what to check, and how it sounds as a guess. None gives an answer away."""
+
+from collections.abc import Iterable
+
+CHECK = {
+    "brackets": "Check the brackets. Python does powers first, then `*` and `/`, then `+` and `-`.",
+    "nesting": "Check which step comes first: what belongs inside the brackets, and what outside?",
+    "sign": "Check the sign.",
+    "operator": "Check the operation: is it the one that the formula has here?",
+    "comparison": "Check the comparison: its direction, and whether the end itself counts.",
+    "update": "Check whether this line should replace the old value or build on it.",
+    "order": "Check the order of its parts.",
+    "swapped": "Check whether two of your variables have changed places.",
+    "relative": "Check whether this is the function you mean, or a near relative of it.",
+    "setting": "Check its settings, such as which way along a table it works.",
+    "name": "Check whether this is the variable you mean.",
+    "number": "Check this number against the question.",
+    "text": "Check this name against the question.",
+    "count": "Check the count: is it exactly the one that the formula asks for?",
+    "extra": "It has a step too many. Check each part against the formula.",
+    "missing": "A step is missing here. Check what the formula does to this part.",
+    "shape": "Check its shape, and the shape that is needed here.",
+    "indent": "Check the indentation: which lines should be inside the block, and which outside?",
+    "rounding": "It is rounded, and the lost digits matter. Keep every digit.",
+    "piece": "Compare it with the formula, one symbol at a time.",
+}
+
+GUESS = {
+    "brackets": "a pair of brackets were missing or misplaced",
+    "nesting": "two steps were done in the wrong order",
+    "sign": "one sign were wrong",
+    "operator": "one operation were taken for another",
+    "order": "two things had changed places",
+    "swapped": "two things had changed places",
+    "relative": "a function were taken for a near relative, such as a sum for a mean",
+    "name": "one quantity were used in place of another",
+    "number": "one number were copied wrongly",
+    "count": "a count were off by one or two",
+    "extra": "one step were left out",
+}
+
+
+def quoted(pieces: Iterable[str]) -> str:
+    """Code for a sentence, as in: `a`, `b` and `c`."""
+    flat = (" ".join(piece.replace("`", "'").split()) for piece in pieces)
+    *others, last = (f"`{text if len(text) <= 70 else text[:69] + '…'}`" for text in flat)
+    return f"{', '.join(others)} and {last}" if others else last

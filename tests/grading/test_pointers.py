@@ -1,0 +1,87 @@
+"""Homework feedback reads the student's code, and gives nothing away."""
+
+import pytest
+
+from course_tools.grading.running.runner import Runner
+from tests.grading.support import FULL, grade, homework, solved, write_files
+
+HW1 = homework("hw1")
+RULE_DW = next(one.key.exercise for one in HW1.questions if one.name == "rule_dw")
+SLOPE = "np.polyfit(stops, minutes, 1)[0]"
+RESIDUALS = "residuals = minutes - (rule_w * stops + rule_b)\n"
+INTERCEPT = "def best_intercept(x, y, w):\n    b = np.mean(y) - w * np.mean(x)\n    return "
+WORST = "def worst_miss(x, y, w, b):\n    "
+IDS = [f"student{number}" for number in range(6)]
+ANSWERS = {
+    "rounded_function": {"best_intercept": INTERCEPT + "round(b, 3)"},
+    "median": {"best_intercept": INTERCEPT.replace("mean(x)", "median(x)") + "b"},
+    "misspelt": {"best_intercept": INTERCEPT + "intercpt"},
+    "unmendable": {"worst_miss": WORST + "return np.ptp(y) + 100"},
+    "smuggler": {"worst_miss": WORST + "raise NameError(f\"name 'v{int(10 * y[0])}' is unknown\")"},
+    "sign": {
+        "north_prediction": "north_prediction = north_minutes / 40 + north_w * 20 "
+        "+ north_w * north_stops / 40"
+    },
+    "typed": {"rule_dw": f"rule_dw = {-RULE_DW.evaluate(**HW1.public.data('typed')):.1f}"},
+    "overwritten": {
+        "rule_rmse": f"rule_b = 0\n{RESIDUALS}rule_rmse = np.sqrt(np.mean(residuals**2))"
+    },
+    **{
+        name: {
+            "minutes_per_stop": f"minutes_per_stop = round({SLOPE}, 1)",
+            "rule_rmse": RESIDUALS + "rule_rmse = np.sqrt(np.mean(residuals) ** 2)",
+        }
+        for name in IDS
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pointers")
+    files = {f"{name}.ipynb": solved(name, **answers) for name, answers in ANSWERS.items()}
+    return grade(write_files(folder / "in", files), folder / "out")
+
+
+@pytest.mark.parametrize(
+    ("student", "words"),
+    [
+        ("rounded_function", "the right ones, rounded"),
+        ("median", "One small change to np.median(x)"),
+        ("misspelt", "uses intercpt"),
+        ("unmendable", "Look at np.ptp(y) + 100"),
+        ("sign", "Check the sign"),
+        ("typed", "matches what you would get if"),
+        ("overwritten", "rule_b"),
+    ],
+)
+def test_feedback_points_into_the_students_code(results, student, words):
+    assert words in results.feedback(student)
+    assert "expected =" not in results.feedback(student)
+
+
+@pytest.mark.parametrize("student", IDS)
+def test_the_code_decides_between_slips_that_give_one_number(results, student):
+    feedback = results.feedback(student)
+    assert "rounds too far" in feedback and "first and last rounds" not in feedback
+    assert "mean before squaring" in feedback and "root comes last" not in feedback
+
+
+def test_a_name_made_from_a_hidden_input_is_not_shown(results):
+    assert "v30" not in results.feedback("smuggler")
+    assert "Your code stopped" in results.feedback("smuggler")
+
+
+def test_a_right_notebook_runs_once_and_a_second_run_is_sent_no_answer(tmp_path, monkeypatch):
+    jobs, submit = [], Runner.submit
+
+    def noted(runner, cells, inputs):
+        jobs.append((cells, inputs))
+        return submit(runner, cells, inputs)
+
+    monkeypatch.setattr(Runner, "submit", noted)
+    files = {"ann.ipynb": solved("ann"), "bob.ipynb": solved("bob", **ANSWERS["sign"])}
+    assert grade(write_files(tmp_path / "in", files), tmp_path / "out").rows["ann"]["score"] == FULL
+    (second,) = [inputs for _, inputs in jobs if any("survey" in name for name in inputs)]
+    data = homework("hw1").public.data("bob")
+    assert str(second) == str({"_survey_north_prediction": [(data, [None])]})
