@@ -136,13 +136,16 @@ def _stray(result: Result, search: Search) -> Result | None:
     ]
     if not strays:
         return result if result.mistake == "notebook_variable" else None
-    mend = search.mend
-    kept = mend.mended.read if mend and mend.mended else program.read
-    blamed = [use for use in strays if use[0] not in kept and mend and mend.kind == "name"]
+    spans = {span for _, span in strays}
+    swap = search.best([one for one in search.changes if one.kind == "name" and one.span in spans])
+    kept = swap.mended.read if swap and swap.mended else program.read
+    blamed = [use for use in strays if use[0] not in kept]
     if goal.is_function:
         is_constant = all(len(steps.get(span, [[]])[0]) == 1 for _, span in strays)
-        is_explained = mend or (result.otherwise is not None and result.otherwise.fits)
-        if result.mistake != "notebook_variable" or (is_constant and is_explained and not blamed):
+        is_listed = result.otherwise is not None and result.otherwise.fits
+        if result.mistake != "notebook_variable":
+            return None
+        if is_constant and not blamed and (is_listed or search.mend):
             return None
         return _marked(result, program, (blamed or strays)[0][1])
     if not blamed or blamed[0][0] in goal.data:
