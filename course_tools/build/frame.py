@@ -5,6 +5,7 @@ import textwrap
 
 from course_tools.build import outline, timing
 from course_tools.build.references import expand, link
+from course_tools.build.slide_marks import BREAK, MARK
 from course_tools.sections import FORMERLY
 from course_tools.start.origins import STAMP
 from course_utils.catalog import Lesson, lessons
@@ -67,8 +68,9 @@ STAMP_NOTE = "# This lets the checks tell you when your copy of the lesson is ou
 def framed(lesson: Lesson) -> str:
     """The lesson's Markdown, with all that depends on its place in the course."""
     text = FORMERLY.sub("", expand(lesson.text, lesson.folder / "lesson.md"))
+    text = MARK.sub("", text)
     text = f"# {lesson.number} · {lesson.title}\n" + text.partition("\n")[2]
-    text = text.replace("@@TIME", timing.stated_time(lesson)).replace(timing.BREAK, BREAK_NOTE)
+    text = text.replace("@@TIME", timing.stated_time(lesson)).replace(BREAK, BREAK_NOTE)
     if "@@LESSONS" in text:
         text = text.replace("@@LESSONS", outline.lesson_table())
     if timing.opens_with_review(lesson):

@@ -4,6 +4,7 @@ import re
 
 from course_tools.build.outline import table
 from course_tools.build.references import expand
+from course_tools.build.slide_marks import slide_numbers
 from course_utils.catalog import Lesson
 
 
@@ -15,7 +16,8 @@ def plan_page(lesson: Lesson) -> str:
         f"[Solved notebook](../../notebooks/solutions/{lesson.notebook}.ipynb)",
     ]
     if path.exists():  # a new lesson may be built before its plan is written
-        parts.append(expand(path.read_text(encoding="utf-8-sig"), path, "../../notebooks/").strip())
+        plan = expand(path.read_text(encoding="utf-8-sig"), path, "../../notebooks/").strip()
+        parts.append(_with_slide_numbers(plan, lesson))
     parts.append("## Mistakes to expect")
     for exercise in lesson.exercises:
         rows = [
@@ -24,3 +26,14 @@ def plan_page(lesson: Lesson) -> str:
         ]
         parts += [f"### `{exercise.name}`", table(["Mistake", "The learner is told"], rows)]
     return "\n\n".join(parts) + "\n"
+
+
+def _with_slide_numbers(plan: str, lesson: Lesson) -> str:
+    numbers = slide_numbers(lesson)
+
+    def row(found: re.Match[str]) -> str:
+        own = numbers.get(found[1], [])
+        return f"{found[0]} {'–'.join(map(str, sorted({*own[:1], *own[-1:]})))} |"
+
+    plan = re.sub(r"(?m)^(\| Minutes \| Section \|)(.*\n\|[^|]*\|[^|]*\|)", r"\1 Slides |\2---|", plan)
+    return re.sub(r"(?m)^\| \d+ \| (.+?) \|", row, plan)

@@ -4,11 +4,11 @@ import re
 from functools import cache
 
 from course_tools.build.quoted import CLAIM, FIELD
+from course_tools.build.slide_marks import BREAK, MARK
 from course_tools.build.source import exercise_name, source_cells
 from course_tools.sections import FORMERLY
 from course_utils.catalog import Lesson, lessons
 
-BREAK = "@@BREAK"
 WORDS_A_MINUTE = 100
 MINUTES = {"quiz": 1, "explore": 2, "exercise": 2, "line of answer": 1, "review": 2}
 
@@ -23,7 +23,7 @@ def sections(lesson: Lesson) -> list[list[tuple[str, float]]]:
     """Each sitting's `##` sections, with their minutes. Optional ones are left out."""
     lines = {one.name: len(list(filter(None, one.code.splitlines()))) for one in lesson.exercises}
     heading, sittings = "Opening", []
-    for part in lesson.text.split(BREAK):
+    for part in MARK.sub("", lesson.text).split(BREAK):
         minutes = {heading: 0.0}
         for cell in source_cells(part):
             if cell.cell_type == "markdown" and cell.source.startswith("## "):
