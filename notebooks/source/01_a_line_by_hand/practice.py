@@ -6,7 +6,7 @@ from course_utils.learning import Calculation, Claim, Judgement
 SKILLS = [
     Calculation(
         name="line_through_two_points",
-        follows=["predict"],
+        follows=["read_the_hire", "predict"],
         title="Predict from two points on a line",
         draw=lambda r: dict(
             x1=r.randint(2, 5),

@@ -6,6 +6,7 @@ from course_utils.learning import Calculation, Claim, Judgement
 SKILLS = [
     Calculation(
         name="one_residual",
+        follows=["three_residuals"],
         title="Find a residual",
         draw=lambda r: dict(
             w=r.randint(3, 9), b=r.randint(11, 40), x=r.randint(14, 31), y=r.randint(90, 240)
@@ -75,6 +76,7 @@ SKILLS = [
     ),
     Judgement(
         name="what_a_loss_says",
+        follows=["one_more_miss"],
         title="Reason about a loss",
         draw=lambda r: dict(rmse=r.randint(4, 13), n=10 * r.randint(2, 9), k=r.randint(2, 6)),
         ask="A line predicts {n} delivery times with an RMSE of {rmse} minutes. Which claims must "

@@ -4,6 +4,7 @@ from course_utils.learning import Calculation, Claim, Judgement
 SKILLS = [
     Calculation(
         name="slope_of_a_loss",
+        follows=["chain_rule"],
         title="Differentiate a squared miss",
         draw=lambda r: dict(
             y=r.randint(5, 30), x=r.randint(3, 8), b=r.randint(1, 6), w=r.randint(2, 7)
@@ -85,6 +86,7 @@ SKILLS = [
     ),
     Judgement(
         name="at_the_best_line",
+        follows=["smudged_residuals"],
         title="Know what holds at the best line",
         draw=lambda r: dict(
             n=r.randint(6, 40), x=r.randint(3, 12), y=r.randint(20, 90), k=r.randint(2, 9)

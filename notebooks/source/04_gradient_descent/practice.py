@@ -45,7 +45,7 @@ SKILLS = [
     ),
     Calculation(
         name="standard_units_and_back",
-        follows=["standardize"],
+        follows=["standardize", "scale_new_houses"],
         title="Use a line fitted on a standardised feature",
         draw=lambda r: dict(
             mean=10 * r.randint(6, 12),

@@ -4,6 +4,7 @@ from course_utils.learning import Calculation, Claim, Judgement
 SKILLS = [
     Calculation(
         name="slope_from_r",
+        follows=["takings_in_cents"],
         title="Turn a correlation into a slope",
         draw=lambda r: dict(
             r=r.randint(30, 85) / 100, sd_height=r.randint(6, 11), sd_weight=r.randint(12, 19)
@@ -33,6 +34,7 @@ SKILLS = [
     ),
     Calculation(
         name="back_towards_the_mean",
+        follows=["there_and_back", "speed_cameras"],
         title="Allow for regression to the mean",
         draw=lambda r: dict(
             r=r.randint(30, 80) / 100,

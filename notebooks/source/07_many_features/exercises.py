@@ -437,7 +437,7 @@ ITEMS: Items = [
         f"everything. With one feature, this gives lesson {number_of('deriving_the_line')}'s line.",
     ),
     Value(
-        name="smudged_residuals",
+        name="smudged_flats",
         given=SMUDGED,
         answer=f"""
             known_sums = np.array([{KNOWN_TOTAL}, {KNOWN_BY_ROOMS}])

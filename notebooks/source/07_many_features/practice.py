@@ -4,6 +4,7 @@ from course_utils.learning import Calculation, Claim, Judgement
 SKILLS = [
     Calculation(
         name="compare_two_rows",
+        follows=["read_the_dummies", "price_of_a_view"],
         title="Compare two rows by their weights",
         draw=lambda r: dict(
             b=10 * r.randint(15, 40),
@@ -46,6 +47,7 @@ SKILLS = [
     ),
     Judgement(
         name="what_a_weight_says",
+        follows=["find_the_twins"],
         title="Read weights, categories and twins",
         draw=lambda r: dict(
             km=r.randint(4, 9),

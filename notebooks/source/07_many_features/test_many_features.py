@@ -68,11 +68,11 @@ def test_the_view_and_the_rounds_agree_with_statsmodels():
     assert check("compare_two_rounds", fit.params[["stops", "parcels"]] @ extra)
 
 
-def test_the_smudged_residuals_are_those_of_a_least_squares_fit():
+def test_the_smudged_flats_are_those_of_a_least_squares_fit():
     flats = content.SMUDGED
     columns = np.array([flats.rooms, flats.floor, np.ones(len(flats.rooms))])
     assert columns @ flats.residuals == approx(0)
-    assert check("smudged_residuals", tuple(flats.residuals[-2:]))
+    assert check("smudged_flats", tuple(flats.residuals[-2:]))
 
 
 @pytest.mark.parametrize(

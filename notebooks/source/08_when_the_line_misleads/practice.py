@@ -4,6 +4,7 @@ from course_utils.learning import Calculation, Claim, Judgement
 SKILLS = [
     Calculation(
         name="slope_on_logs",
+        follows=["back_from_logs"],
         title="Read a slope on logs",
         draw=lambda r: dict(
             w=r.randint(45, 85) / 100, b=r.randint(20, 60) / 10, times=r.randint(2, 6)
@@ -42,6 +43,7 @@ SKILLS = [
     ),
     Judgement(
         name="read_the_residuals",
+        follows=["name_the_pattern"],
         title="Read a residual plot",
         draw=lambda r: dict(
             low=r.randint(2, 6),
@@ -107,6 +109,7 @@ SKILLS = [
     ),
     Judgement(
         name="lurking_or_lever",
+        follows=["the_fertiliser"],
         title="Spot a confounder and a lever point",
         draw=lambda r: dict(n=r.randint(25, 60), w=r.randint(3, 9), far=r.randint(8, 15)),
         ask="Across {n} towns, each extra café goes with {w} more thefts a year. One city has "

@@ -3,7 +3,8 @@ from course_utils.learning import Calculation, Claim, Judgement
 
 SKILLS = [
     Calculation(
-        name="choose_by_folds",
+        name="pick_by_folds",
+        follows=["choose_by_folds"],
         title="Choose a model from its folds",
         draw=lambda r: dict(
             train_a=r.randint(24, 30),
@@ -48,6 +49,7 @@ SKILLS = [
     ),
     Judgement(
         name="test_it_fairly",
+        follows=["find_the_leaks"],
         title="Design a fair test",
         draw=lambda r: dict(shops=r.randint(12, 60), weeks=r.randint(60, 200), k=r.randint(20, 80)),
         ask="A table has the weekly sales of {shops} shops for {weeks} weeks, sorted by shop. "

@@ -4,7 +4,7 @@ from course_utils.learning import Calculation, Claim, Judgement
 SKILLS = [
     Calculation(
         name="rows_for_precision",
-        follows=["standard_error"],
+        follows=["standard_error", "plots_needed"],
         title="Plan a sample's size",
         draw=lambda r: dict(n=r.randint(30, 130), wanted=r.randint(2, 7), margin=r.randint(8, 19)),
         ask="With {n} rows, a slope's 95% interval reaches {margin} on each side. About how many "
@@ -37,6 +37,7 @@ SKILLS = [
     ),
     Calculation(
         name="range_for_one_case",
+        follows=["two_promises"],
         title="Put a range on one prediction",
         draw=lambda r: dict(
             centre=r.randint(40, 160), se_mean=r.randint(3, 11), noise=r.randint(7, 22)
@@ -73,6 +74,7 @@ SKILLS = [
     ),
     Judgement(
         name="what_an_interval_says",
+        follows=["what_the_interval_says"],
         title="Say what an interval means",
         draw=lambda r: dict(w=r.randint(20, 60), se=r.randint(2, 9), n=50 * r.randint(2, 9)),
         ask="From {n} flats, the slope of rent on area is {w}, with a 95% interval from "

@@ -13,6 +13,7 @@ SETTINGS = [
 SKILLS = [
     Calculation(
         name="range_from_a_table",
+        follows=["read_the_table"],
         title="Get a range from a regression table",
         draw=lambda r: dict(
             coef=r.randint(25, 90) / 10, se=r.randint(4, 12) / 10, years=r.randint(3, 9)
@@ -45,6 +46,7 @@ SKILLS = [
     ),
     Calculation(
         name="gap_with_interaction",
+        follows=["two_kilns"],
         title="Read an interaction",
         draw=lambda r: dict(
             b=r.randint(20, 50),
@@ -82,6 +84,7 @@ SKILLS = [
     ),
     Judgement(
         name="what_a_p_value_says",
+        follows=["what_the_table_says"],
         title="Say what a p-value means",
         draw=lambda r: dict(w=r.randint(20, 60), v=r.randint(2, 8), tests=20 * r.randint(2, 9)),
         ask="In a table for weekly sales, `advert` has a weight of {w}, a 95% interval from -{w} "
@@ -145,6 +148,7 @@ SKILLS = [
     ),
     Judgement(
         name="what_to_hold_fixed",
+        follows=["choose_the_controls"],
         title="Decide what to control for",
         draw=lambda r: dict(
             zip(
