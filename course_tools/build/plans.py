@@ -35,5 +35,7 @@ def _with_slide_numbers(plan: str, lesson: Lesson) -> str:
         own = numbers.get(found[1], [])
         return f"{found[0]} {'–'.join(map(str, sorted({*own[:1], *own[-1:]})))} |"
 
-    plan = re.sub(r"(?m)^(\| Minutes \| Section \|)(.*\n\|[^|]*\|[^|]*\|)", r"\1 Slides |\2---|", plan)
+    plan = re.sub(
+        r"(?m)^(\| Minutes \| Section \|)(.*\n\|[^|]*\|[^|]*\|)", r"\1 Slides |\2---|", plan
+    )
     return re.sub(r"(?m)^\| \d+ \| (.+?) \|", row, plan)

@@ -2,7 +2,6 @@
 
 import re
 
-
 from course_utils.catalog import Lesson
 
 BREAK = "@@BREAK"

@@ -1,4 +1,4 @@
-"""The rules that turn prose into slides and pages, on small made-up lessons."""
+"""From a lesson's marks to its slides."""
 
 import re
 import shutil
@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from course_tools import CourseError, notebook_files
+from course_tools.build.slide_marks import MARK, slide_numbers
+from course_tools.build.timing import sittings
 from course_utils import catalog
 from course_utils.data import COURSE_ROOT
 
@@ -15,73 +17,58 @@ NAME = "01_a_line_by_hand"
 
 @pytest.fixture
 def site(site_extra):
-    from course_tools.site import formulas, lesson, pages, prose, storyboard, values
+    from course_tools.site import formulas, lesson, prose, storyboard, values
 
-    modules = [formulas, lesson, pages, prose, storyboard, values]
+    modules = [formulas, lesson, prose, storyboard, values]
     return SimpleNamespace(**{module.__name__.rpartition(".")[2]: module for module in modules})
 
 
-def made_up(site, *parts):
-    blocks = []
-    for part in ["**Why?**\n\n## Section", *parts]:
-        blocks += site.prose.split_prose(part) if isinstance(part, str) else [part]
-    return site.lesson.BuiltLesson("99_made_up", "99 · Made up", blocks)
-
-
-def slides_of(site, *parts):
-    return site.storyboard.storyboard(made_up(site, *parts))[1:]
+def slides_of(site, source, *cells):
+    """`cells` stand for the code cells of `source`, in order."""
+    source, cells = "# Title\n\n**Why?**\n\n## Section\n\n" + source, list(cells)
+    blocks = site.prose.split_prose(MARK.sub("", source))[1:]
+    blocks = [cells.pop(0) if block.source.startswith("```") else block for block in blocks]
+    return site.storyboard.deck(site.lesson.BuiltLesson("99_made_up", "Title", blocks), source)[1:]
 
 
 def words(markup):
     return set(re.findall(r"[A-Za-z]{3,}", re.sub(r"<[^>]+>", " ", markup)))
 
 
-def test_a_step_of_a_derivation_shows_the_step_before(site):
-    first, second = slides_of(site, "Start.\n\n$$2w = 6$$\n\nHalve it.\n\n$$w = 3$$\n\nDone.")
-    assert "Halve" not in first.body
-    assert re.search("2w.*Halve it.*= 3", second.body, re.DOTALL)
-    assert "Done" in second.notes
-    assert "Done" not in second.body
-
-
-def test_a_new_term_gets_a_slide_unless_the_key_idea_states_it(site):
-    opening = "Start.\n\n$$a = b$$\n\nThis is a *loss*.\n\n> "
-    for idea, kinds in [
-        ("The **loss** is a score.", ["formula", "key-idea"]),
-        ("Lower is better.", ["formula", "statement", "key-idea"]),
-    ]:
-        assert [slide.kind for slide in slides_of(site, opening + idea)] == kinds
+def test_only_the_marks_decide_what_is_on_a_slide(site):
+    source = (
+        "Lead.\n\n<!-- slide -->\nOne.\n\nTwo?\n\n<!-- notes -->\n*Aside*?\n\n"
+        "<!-- reveal -->\nThree.\n\n<!-- slide again: Other -->\nFour.\n\n### Unmarked\n\nFive."
+    )
+    first, second = slides_of(site, source)
+    assert (first.title, words("".join(first.parts))) == ("Section", {"One", "Two", "Three"})
+    assert ["fragment" in part for part in first.parts] == [False, False, True]
+    assert words(first.notes) == {"Lead", "Aside"}
+    assert (second.title, words("".join(second.parts))) == ("Other", {"One", "Four"})
+    assert words(second.notes) == {"Five"}
 
 
 def test_a_quiz_slide_does_not_give_its_answer_away(site):
     question = catalog.find_question("meaning_of_slope")
-    asked, answered = slides_of(site, question)
+    (slide,) = slides_of(site, "<!-- slide -->\n```python\nquiz()\n```", question)
     for option in question.options:
-        assert option.text in asked.body
-        assert option.why not in asked.body
-        assert option.why in answered.body
+        assert option.text in slide.parts[0]
+        assert option.why not in slide.parts[0] and option.why in slide.answers[0]
 
 
-def test_a_worked_solution_is_folded_on_the_page_and_follows_the_exercise_on_slides(site):
-    worked = site.lesson.Worked(site.prose.split_prose("### Our way\n\nThe secret."))
-    task = site.lesson.ExerciseCell(catalog.find_exercise("predict"), "def predict(): ...\ncheck()")
-    parts = [worked, "### Exercise: try\n\nTry it.", task, "## Later\n\nMore."]
-    titles = [slide.title for slide in slides_of(site, *parts)]
-    assert titles == ["Exercise: try", "Answer: try", "Our way", "Later"]
-    page = site.pages.lesson_page(made_up(site, *parts))
-    assert "secret" in page
-    assert "secret" not in re.sub("<details>.*?</details>", "", page, flags=re.DOTALL)
-
-
-@pytest.mark.parametrize("name", [lesson.notebook for lesson in catalog.lessons()])
-def test_every_sentence_is_on_a_slide_or_in_its_notes(site, name):
-    lesson = site.lesson.read_lesson(COURSE_ROOT / "notebooks", name)
+@pytest.mark.parametrize("source", catalog.lessons(), ids=lambda lesson: lesson.notebook)
+def test_a_deck_has_every_sentence_a_teachable_length_and_the_plans_numbers(site, source):
+    lesson = site.lesson.read_lesson(COURSE_ROOT / "notebooks", source.notebook)
     slides = site.storyboard.storyboard(lesson)
-    spoken = [words(slide.title + " " + slide.body + slide.notes) for slide in slides]
+    spoken = [words(" ".join([slide.title, *slide.parts, slide.notes])) for slide in slides]
     for block in lesson.blocks:
         if isinstance(block, site.prose.Prose) and not block.is_heading:
-            pairs = zip(spoken, [*spoken[1:], set()], strict=True)
-            assert any(words(block.html) <= one | two for one, two in pairs), block.source
+            is_frame = re.match(r"---|\*\*(This is the place|Next|Homework|Back to)", block.source)
+            assert is_frame or any(words(block.html) <= one for one in spoken), block.source
+    assert 10 <= len(slides) / len(sittings(source)) <= 28
+    assert max(max(own) for own in slide_numbers(source).values()) == len(slides)
+    for slide in (slide for slide in slides if slide.kind == "explorer" and slide.answers):
+        assert "<img" not in slide.parts[0].partition("course-still")[2]
 
 
 def test_an_exercise_comes_with_its_numbers(site):
