@@ -9,8 +9,9 @@ from pathlib import Path
 from pygments.formatters import HtmlFormatter
 
 from course_tools import CourseError
-from course_tools.site import pages
+from course_tools.site import live, pages, runtime, search
 from course_tools.site.lesson import BuiltLesson, read_lesson
+from course_tools.site.prose import split_prose
 from course_tools.site.storyboard import storyboard
 from course_tools.site.templating import fill
 from course_utils import catalog
@@ -25,21 +26,32 @@ THIRD_PARTY = {
     "reveal-notes.js": ("sphinx_revealjs", "_static/revealjs/plugin/notes/notes.js"),
     "reveal-licence.txt": ("sphinx_revealjs", "_static/revealjs/LICENSE"),
 }
+# The theme loads these on every page. Search has its own index, and the icons also come as a font.
+UNUSED = ["searchindex.js", "_static/language_data.js", "_static/scripts/fontawesome.js"]
 
 
-def assemble(course: Path, scratch: Path) -> Path:
-    """Return the folder that holds the finished site."""
+def assemble(course: Path, scratch: Path, url: str | None = None) -> Path:
+    """Return the folder that holds the finished site. `url` is where it will be published."""
     source, site, notebooks = scratch / "source", scratch / "site", course / "notebooks"
     lessons = [read_lesson(notebooks, lesson.notebook) for lesson in catalog.lessons()]
+    for path, content in runtime.site_files():
+        _write(site / path, content)
+    runnable = runtime.runnable_exercises([live.solved_cells(lesson) for lesson in lessons])
+    passages: list[search.Passage] = []
     _write(source / "index.md", pages.home_page(lessons, REFERENCES))
     for name in REFERENCES:
-        markdown = (course / "docs" / f"{name}.md").read_text(encoding="utf-8")
-        _write(source / f"{name}.md", pages.reference_page(markdown))
+        parts = split_prose((course / "docs" / f"{name}.md").read_text(encoding="utf-8"))
+        _write(source / f"{name}.md", pages.reference_page(parts))
+        passages += search.passages(name, parts[0].text, parts)
     for lesson in lessons:
-        _write(source / f"{lesson.name}.md", pages.lesson_page(lesson))
+        _write(source / f"{lesson.name}.md", pages.lesson_page(lesson, runnable))
+        passages += search.passages(lesson.name, lesson.title, pages.lesson_parts(lesson))
         _add_lesson_files(site, lesson, notebooks)
     _add_static_files(source / "_static")
     _run_sphinx(source, site, scratch / "doctrees")
+    _write(site / "passages.js", search.index(passages))
+    for name in UNUSED:
+        _write(site / name, "")
     return site
 
 

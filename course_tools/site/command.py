@@ -4,15 +4,20 @@ import argparse
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import quote, urlsplit
 
 from course_tools import CourseError
 from course_tools.site import folder
+from course_tools.site.serve import serve
 from course_utils.data import COURSE_ROOT
 
 EXTRA_MODULES = [
     "markdown_it",
     "mdit_py_plugins",
     "myst_parser",
+    "pip",
+    "platformdirs",
+    "requests",
     "sphinx",
     "sphinx_book_theme",
     "sphinx-mathjax-offline",
@@ -22,6 +27,21 @@ EXTRA_MODULES = [
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="where to put the site")
+    parser.add_argument(
+        "--url", type=_address, metavar="ADDRESS", help="where the site will be published"
+    )
+    parser.add_argument("--serve", action="store_true", help="then open it from this computer")
+
+
+def _address(text: str) -> str:
+    """The site's folder on the web, ending with a slash."""
+    parts = urlsplit(text.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a site's address, such as https://example.org/course/"
+        )
+    path = quote(parts.path.removesuffix("/index.html").rstrip("/"), safe="/%")
+    return f"{parts.scheme}://{parts.netloc}{path}/"
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -36,5 +56,10 @@ def run(arguments: argparse.Namespace) -> None:
     if target.exists() and not target.is_dir():
         raise CourseError(f"{target} is a file. Name a folder for the site.")
     with tempfile.TemporaryDirectory() as scratch:
-        folder.update(target, assemble(COURSE_ROOT, Path(scratch)))
-    print(f"Open {target / 'index.html'} in a browser. It links to the slides.")
+        folder.update(target, assemble(COURSE_ROOT, Path(scratch), arguments.url))
+    if arguments.serve:
+        return serve(target)
+    print(
+        f"Open {target / 'index.html'} in a browser to read it. It links to the slides.\n"
+        "For exercises and explorers that run, publish the folder, or add --serve."
+    )

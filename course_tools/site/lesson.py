@@ -6,7 +6,7 @@ import io
 import re
 from base64 import b64decode
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -21,6 +21,8 @@ from course_tools.site.prose import Prose, split_prose
 from course_utils.catalog import find_exercise, find_question
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.question import Question
+from course_utils.display import as_html
+from course_utils.explorers import find_explorer
 from course_utils.figures import DPI, SCREEN_PIXELS_PER_INCH
 
 LONE_CALL = re.compile(r'(quiz|explore)\("(\w+)"\)')
@@ -30,7 +32,7 @@ LONE_CALL = re.compile(r'(quiz|explore)\("(\w+)"\)')
 class Picture:
     png: bytes
     alt: str
-    caption: str  # HTML; only an explorer has one
+    caption: str = ""  # HTML; only an explorer has one
 
     @property
     def path(self) -> str:
@@ -48,6 +50,10 @@ class CodeCell:
     printed: str  # HTML
     pictures: list[Picture]
     is_folded: bool = False  # its source would give an answer away
+
+    @property
+    def is_progress(self) -> bool:
+        return self.source.strip() == "progress()"
 
 
 @dataclass(frozen=True)
@@ -149,13 +155,16 @@ def _blocks(cell: NotebookNode, stubs: dict[str | None, str]) -> Iterator[Block]
         printed = "".join(_printed(output) for output in cell.outputs if output not in drawn)
         is_folded = cell.metadata.get("jupyter", {}).get("source_hidden", False)
         code = CodeCell(without_stamp(cell.source), printed, pictures, is_folded)
-        yield Explorer(call[2], pictures[0]) if call else code
+        yield _explorer(call[2], pictures[0]) if call else code
+
+
+def _explorer(name: str, picture: Picture) -> Explorer:
+    return Explorer(name, replace(picture, caption=as_html(find_explorer(name).frame().caption)))
 
 
 def _picture(output: NotebookNode) -> Picture:
     alt = output.metadata.get("image/png", {}).get("alt", output.data["text/plain"])
-    caption = re.sub(r"<img [^>]*>|</?div[^>]*>", "", output.data.get("text/html", ""))
-    return Picture(b64decode(output.data["image/png"]), alt, caption)
+    return Picture(b64decode(output.data["image/png"]), alt)
 
 
 def _printed(output: NotebookNode) -> str:

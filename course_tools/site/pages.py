@@ -1,8 +1,11 @@
-"""Write the web edition's pages as MyST: headings for Sphinx to index, and HTML between them."""
+"""Write the web edition's pages as MyST: headings for Sphinx to list, and HTML between them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
-from course_tools.site import fragments
+from course_tools.build.timing import opens_with_review
+from course_tools.site import fragments, live, search
 from course_tools.site.lesson import (
     Block,
     BuiltLesson,
@@ -14,60 +17,151 @@ from course_tools.site.lesson import (
 )
 from course_tools.site.prose import Prose, split_prose
 from course_tools.site.templating import fill
+from course_utils.catalog import find_lesson
 from course_utils.checking.question import Question
+from course_utils.explorers import find_explorer
+from course_utils.learning.memory import skills_of
+
+# Words that tell the reader to do what only a notebook can. They stay, with a label.
+NOTEBOOK_STEPS = re.compile(
+    r"\*\*(Shift|Ctrl) \+ Enter|with Shift \+ Enter|(Kernel|Run|File) →|\bkernel\b"
+    r"|\b[Rr]un (the|this|it)\b[^.]*\bcell|`(practice|review|progress)\(\)`|cell under each"
+)
+CLOSING = re.compile(r"\*\*(Homework|Next|Back to the map):\*\*")
+BREAK = "**This is the place for a break.**"
+REVIEW = "## Two-minute review\n\nAnswer from memory, before you read on."
+PRACTICE = """## Practice
+
+A skill counts as learned when you do it at the first try, unaided, on numbers that you have not
+seen. Come back to it on another day, too."""
+NOT_LIVE = "<p>This needs the notebook, or this page opened from a web server.</p>"
+
+
+@dataclass(frozen=True)
+class Problem:
+    slot: str  # "review" or "practice"
+    lesson: str
+
+
+Part = Block | Worked | Problem
 
 
 def home_page(lessons: list[BuiltLesson], references: list[str]) -> str:
-    return fill("index.md", lessons=lessons, references=references)
+    progress = _raw(live.mount("progress", "", None, ""))
+    return fill("index.md", lessons=lessons, references=references, progress=progress)
 
 
-def lesson_page(lesson: BuiltLesson) -> str:
-    links = _raw(fill("lesson_links.html", name=lesson.name))
-    return f"# {lesson.title}\n\n{links}{_myst(lesson.blocks)}"
+def lesson_parts(lesson: BuiltLesson) -> list[Part]:
+    """The solved notebook's blocks, and the review and practice that only the learner's has."""
+    source, parts = find_lesson(lesson.name.partition("_")[2]), list[Part](lesson.blocks)
+    prose = {place: part for place, part in enumerate(parts) if isinstance(part, Prose)}
+    end = next((place for place, part in prose.items() if CLOSING.match(part.source)), len(parts))
+    start = next((place for place, part in prose.items() if part.kind == "h2"), None)
+    if skills_of(source):
+        progress = CodeCell("progress()", "", [])
+        parts[end:end] = [*split_prose(PRACTICE), Problem("practice", source.name), progress]
+    if opens_with_review(source) and start is not None:
+        parts[start:start] = [*split_prose(REVIEW), Problem("review", source.name)]
+    return parts
 
 
-def reference_page(markdown: str) -> str:
-    return _myst(split_prose(markdown))
+def lesson_page(lesson: BuiltLesson, runnable: Collection[str]) -> str:
+    download = live.mount("download", "", None, "")
+    top = fill("lesson_links.html", name=lesson.name, download=download)
+    body = Page(f"notebooks/{lesson.name}.ipynb", runnable).myst(lesson_parts(lesson))
+    return f"# {lesson.title}\n\n{_raw(top + live.notebook_data(lesson, runnable))}{body}"
 
 
-def _myst(blocks: Iterable[Block | Worked]) -> str:
-    return "".join(
-        f"{block.source}\n\n"
-        if isinstance(block, Prose) and block.is_heading
-        else _raw(_html(block))
-        for block in blocks
+def reference_page(parts: Sequence[Prose]) -> str:
+    return Page().myst(parts)
+
+
+@dataclass(frozen=True)
+class Page:
+    notebook: str = ""
+    runnable: Collection[str] = ()
+
+    def myst(self, parts: Sequence[Part]) -> str:
+        return "".join(
+            f"{part.source}\n\n"
+            if isinstance(part, Prose) and part.is_heading
+            else _raw(_with_id(self._html(part), _id(part) or search.anchor(number)))
+            for number, part in enumerate(parts)
+        )
+
+    def _html(self, part: Part) -> str:
+        match part:
+            case Worked():
+                solution = "".join(map(self._html, part.blocks))
+                return _box("worked", _folded("Show a worked solution", solution))
+            case Prose() if part.source.startswith(BREAK):
+                return Prose(part.kind, BREAK).html
+            case Prose() if self.notebook and NOTEBOOK_STEPS.search(part.source):
+                return f'<div class="course-aside"><b>In the notebook</b>{part.html}</div>'
+            case Prose():
+                return part.html
+            case CodeCell(is_progress=True):
+                return _box("explorer", live.mount("progress", "", None, NOT_LIVE))
+            case CodeCell():
+                figures = "".join(_figure(picture) for picture in part.pictures)
+                code = fragments.code(part.source)
+                code = _folded("Show the code", code) if part.is_folded else code
+                return code + fragments.output(part.printed) + figures
+            case Explorer():
+                return _box("explorer", live.explorer(part.name, _still_explorer(part)))
+            case Question():
+                return _box(
+                    "quiz",
+                    live.quiz(
+                        part, f"<p><b>Quiz</b></p>{fragments.question(part)}{_folded_answer(part)}"
+                    ),
+                )
+            case ExerciseCell():
+                return _box("exercise", self._exercise(part))
+            case Problem():
+                return _box("exercise", live.mount("problem", part.slot, part.lesson, NOT_LIVE))
+
+    def _exercise(self, cell: ExerciseCell) -> str:
+        hints = "".join(
+            _folded(f"Hint {step}", fragments.paragraph(hint))
+            for step, hint in enumerate(cell.exercise.hints, start=1)
+        )
+        answer = _folded("Show the answer", fragments.answer(cell.exercise))
+        still = fragments.code(cell.stub) + hints + answer
+        if cell.exercise.name in self.runnable:
+            return live.mount("exercise", cell.exercise.name, cell.stub, still)
+        link = f'<a href="{self.notebook}" download data-with-answers>Download the notebook</a>'
+        note = "<b>This one needs the notebook,</b> because it uses a library that this page lacks."
+        return f"<p>{note} {link} to do it.</p>{still}"
+
+
+def _id(part: Part) -> str | None:
+    if isinstance(part, Problem):
+        return f"exercise-{part.slot}"
+    return f"exercise-{part.exercise.name}" if isinstance(part, ExerciseCell) else None
+
+
+def _with_id(markup: str, name: str) -> str:
+    return re.sub(r"^<\w+", rf'\g<0> id="{name}"', markup, count=1)
+
+
+def _still_explorer(block: Explorer) -> str:
+    note = (
+        "<p><b>Explorer.</b> This is a still picture. You can drag it in the notebook, or when "
+        "this page is opened from a web server.</p>"
     )
+    question = find_explorer(block.name).prediction
+    if question is None:
+        return note + _figure(block.picture)
+    return note + fragments.question(question) + _figure(block.picture) + _folded_answer(question)
+
+
+def _folded_answer(question: Question) -> str:
+    return _folded("Show the answer", fragments.explanation(question))
 
 
 def _raw(markup: str) -> str:
     return f"~~~~~~~~{{raw}} html\n{markup}\n~~~~~~~~\n\n"
-
-
-def _html(block: Block | Worked) -> str:
-    match block:
-        case Worked():
-            solution = "".join(map(_html, block.blocks))
-            return _box("worked", _folded("Show a worked solution", solution))
-        case Prose():
-            return block.html
-        case CodeCell():
-            figures = "".join(_figure(picture) for picture in block.pictures)
-            code = fragments.code(block.source)
-            code = _folded("Show the code", code) if block.is_folded else code
-            return code + fragments.output(block.printed) + figures
-        case Explorer():
-            note = "<p><b>Explorer.</b> This is a picture. Its controls are in the notebook.</p>"
-            return _box("explorer", note + _figure(block.picture))
-        case Question():
-            answer = _folded("Show the answer", fragments.explanation(block))
-            return _box("quiz", f"<p><b>Quiz</b></p>{fragments.question(block)}{answer}")
-        case ExerciseCell():
-            hints = "".join(
-                _folded(f"Hint {step}", fragments.paragraph(hint))
-                for step, hint in enumerate(block.exercise.hints, start=1)
-            )
-            answer = _folded("Show the answer", fragments.answer(block.exercise))
-            return _box("exercise", fragments.code(block.stub) + hints + answer)
 
 
 def _figure(picture: Picture) -> str:

@@ -21,8 +21,7 @@ html_static_path = ["_static"]
 html_favicon = "_static/icon.svg"
 html_css_files = ["pages.css"]
 html_copy_source = html_use_index = html_show_copyright = False
-# A summary is cut from a page before its maths is typeset, and cannot be fetched from file://.
-html_show_search_summary = False
+html_js_files = ["live.js", "drawer.js"]
 mathjax_path = "mathjax.js"
 
 

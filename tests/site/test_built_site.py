@@ -96,7 +96,8 @@ def test_page_holds_every_figure_exercise_and_quiz(site, name):
     outputs = [output for cell in solved.cells for output in cell.get("outputs", [])]
     page = (site / f"{name}.html").read_text(encoding="utf-8")
     assert page.count("<figure") == sum("image/png" in out.get("data", {}) for out in outputs)
-    assert page.count("Show the answer") == len(LESSONS[name].items)
+    assert page.count('data-live="quiz"') == len(LESSONS[name].questions)
+    assert all(f'id="exercise-{exercise.name}"' in page for exercise in LESSONS[name].exercises)
     assert "COURSE_PROGRESS" not in page
 
 
@@ -119,7 +120,7 @@ def test_search_finds_a_lesson_and_the_glossary(browser, site):
         page.wait_for_url("**/search.html*")
         page.get_by_text("Search finished").wait_for()
         found = page.locator("#search-results a").all_inner_texts()
-        assert "Glossary" in found
+        assert found[0].startswith("Glossary: Supervised")
         assert any(LESSONS[SAMPLE].title in title for title in found)
         assert complaints == []
 
