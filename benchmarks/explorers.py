@@ -1,6 +1,6 @@
 """Time each explorer from a key press on a slider to the new picture, in JupyterLab in Chromium.
 
-python -m benchmarks.explorers [CHECKOUT ...]
+python -m benchmarks.explorers [CHECKOUT ...] [--only NAME ...]
 
 Each checkout of the course gets a column. With none, this one is timed.
 """
@@ -21,7 +21,8 @@ WARM_UP, PRESSES = 4, 30
 # The picture has changed when an <img> has loaded (format 1) or an SVG has new marks.
 # A task posted from the next animation frame runs just after that frame is painted.
 TIME_NEXT_PRESS = """output => {
-  window.timed = new Promise(resolve => {
+  window.timed = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("The picture did not change.")), 20000);
     let pressed;
     const changed = () => requestAnimationFrame(() => {
       const channel = new MessageChannel();
@@ -53,8 +54,12 @@ def median_milliseconds(page: Any, output: Any) -> float:
     return statistics.median(times[WARM_UP:])
 
 
-def time_checkout(page: Any, url: str, notebook: Path, checkout: Path) -> dict[str, float]:
-    names = [name for name in explorer_names() if any(checkout.glob(f"**/explorers/{name}.py"))]
+def time_checkout(
+    page: Any, url: str, notebook: Path, checkout: Path, wanted: list[str]
+) -> dict[str, float]:
+    homes = ["course_utils", "notebooks/source/*"]  # format 1 kept its explorers in the package
+    held = {path.stem for home in homes for path in checkout.glob(f"{home}/explorers/*.py")}
+    names = [name for name in wanted if name in held]
     setup = f"import sys; sys.path.insert(0, {str(checkout)!r}); from course_utils import explore"
     write_notebook(notebook, setup, *(f"explore({name!r})" for name in names))
     page.goto(url)
@@ -66,7 +71,10 @@ def time_checkout(page: Any, url: str, notebook: Path, checkout: Path) -> dict[s
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkouts", nargs="*", type=Path, default=[COURSE_ROOT])
-    checkouts = [path.resolve() for path in parser.parse_args().checkouts]
+    known = list(explorer_names())
+    parser.add_argument("--only", nargs="+", choices=known, default=known, metavar="NAME")
+    arguments = parser.parse_args()
+    checkouts, names = [path.resolve() for path in arguments.checkouts], arguments.only
     for checkout in checkouts:
         if not (checkout / "course_utils").is_dir():
             parser.error(f"{checkout} is not a checkout of the course: it has no course_utils.")
@@ -76,10 +84,12 @@ def main() -> None:
             work = Path(folder, "work")
             with jupyterlab(work, Path(folder, "home")) as url:
                 page = browser.new_page(viewport={"width": 1280, "height": 900})
-                times = time_checkout(page, url("timed.ipynb"), work / "timed.ipynb", checkout)
+                times = time_checkout(
+                    page, url("timed.ipynb"), work / "timed.ipynb", checkout, names
+                )
         columns.append(times | {"median": statistics.median(times.values())})
     print(f"Median of {PRESSES} presses, in ms:", ", ".join(map(str, checkouts)))
-    for name in [*explorer_names(), "median"]:
+    for name in [*names, "median"]:
         print(f"{name:20}", *(f"{one[name]:6.1f}" if name in one else "     -" for one in columns))
 
 

@@ -23,7 +23,11 @@ function mountOnKernel(element, model) {
     new Promise((resolve, reject) => {
       const id = Math.random(); // every open view of the notebook hears every reply
       unanswered.set(id, { resolve, reject });
-      model.send({ id, request });
+      try {
+        model.send({ id, request });
+      } catch {
+        reject(new Error("The kernel has stopped or restarted. Run the notebook again."));
+      }
     });
   const mount = model.get("kind") === "quiz" ? mountQuiz : mountExplorer;
   mount(element, model.get("spec"), askPython);
