@@ -15,7 +15,7 @@ GRIP = 3
 
 
 def background(axes: Any) -> None:
-    axes.set(title="A simulated cloud", xlabel="x", ylabel="y", xlim=ENDS, ylim=(-7, 7))
+    axes.set(title="A simulated cloud", xlabel="x", ylabel="y", xlim=ENDS, ylim=(-6, 6))
 
 
 def draw(r: float, stretch: float) -> Frame:
@@ -46,6 +46,8 @@ EXPLORER = Explorer(
     },
     background=background,
     draw=draw,
+    widths=[4.2],
+    height=5,
     prediction=Choice(
         name="correlation_cloud",
         ask="A cloud has r = 0.4. You double every y, so that it is twice as tall. What happens?",
