@@ -3,6 +3,8 @@
 Widgets, matplotlib and pandas load on first use, so that `check` is quick in a plain script.
 """
 
+from typing import TYPE_CHECKING
+
 from course_utils.cases import case_file
 from course_utils.checking.errors import explain_blanks_in_cells
 from course_utils.checking.result import Result
@@ -15,7 +17,6 @@ from course_utils.learning.problems import practice, review
 from course_utils.learning.report import progress
 from course_utils.quizzes import quiz
 from course_utils.tables import load_table
-from course_utils.tables.prepare import prepare_table
 
 __all__ = [
     "Result",
@@ -26,7 +27,6 @@ __all__ = [
     "explore",
     "hint",
     "load_table",
-    "prepare_table",
     "practice",
     "progress",
     "quiz",
@@ -37,3 +37,14 @@ __all__ = [
 ]
 
 explain_blanks_in_cells()
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> None:
+        if name == "prepare_table":
+            raise ImportError(
+                "prepare_table has been removed. Delete it from this line, and use the cells under "
+                '"Your own table" in the project lesson in its place. To get that lesson, run '
+                "python3 run.py start."
+            )
+        raise AttributeError(f"module 'course_utils' has no attribute {name!r}")

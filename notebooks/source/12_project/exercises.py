@@ -7,6 +7,7 @@ from ..common.examples import LIBRARY, SALES
 from .case_exercises import CASE_ITEMS
 from .case_exercises import SOLVED as SOLVED
 from .king_county import GOALS as GOALS
+from .own_table import OWN_TABLE_ITEMS
 from .rules import NOT_ALIKE, RANGE_FAULTS, judge_model, judge_ranges, judge_split
 from .trial import LEAK, MISSING_COLUMN
 
@@ -341,4 +342,5 @@ ITEMS: Items = [
             ),
         ],
     ),
+    *OWN_TABLE_ITEMS,
 ]
