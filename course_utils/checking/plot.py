@@ -1,5 +1,6 @@
 """Exercises answered with a scatter plot, which is judged by the dots that it shows."""
 
+import ast
 import types
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,6 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.checking.diagnosis import source
+from course_utils.checking.diagnosis.program import label
+from course_utils.checking.diagnosis.wording import marked
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.result import Result, incorrect, not_attempted
 
@@ -34,8 +38,9 @@ class Plot(Exercise):
             return incorrect("no_labels", "The dots are right. Now label both axes.")
         for mistake in self.mistakes:
             if any(_same(dots, _dots(self.evaluate(way))) for way in mistake.variants):
-                return mistake.result()
-        return _general_diagnosis(dots, _dots(self.model))
+                return _pointed(mistake.result(), dots, _dots(self.model))
+        expected = _dots(self.model)
+        return _pointed(_general_diagnosis(dots, expected), dots, expected)
 
     def _execute(self, code: str, overrides: dict[str, Any]) -> dict[str, Any]:
         from matplotlib.figure import Figure
@@ -73,10 +78,29 @@ def _general_diagnosis(dots: np.ndarray, expected: np.ndarray) -> Result:
         return incorrect("wrong_count", advice)
     if _same(dots[:, ::-1], expected):
         return incorrect("axes_swapped", "Your two axes have changed places.")
-    across, up = (_same(dots[:, [i, i]], expected[:, [i, i]]) for i in (0, 1))
+    across, up = _right_axes(dots, expected)
     if across and up:
         return incorrect(None, "Each axis has the right values, but they are paired wrongly.")
     if across or up:
         good, bad = ("horizontal", "vertical") if across else ("vertical", "horizontal")
         return incorrect(None, f"The {good} axis is right. Look again at the {bad} one.")
     return incorrect(None, "Neither axis shows what was asked for.")
+
+
+def _right_axes(dots: np.ndarray, expected: np.ndarray) -> list[bool]:
+    return [_same(dots[:, [i, i]], expected[:, [i, i]]) for i in (0, 1)]
+
+
+def _pointed(result: Result, dots: np.ndarray, expected: np.ndarray) -> Result:
+    """Mark what was drawn along the wrong axis. Drawing is never run again."""
+    found = source.of_value(())
+    calls = [node for node in found[0].nodes if isinstance(node, ast.Call)] if found else []
+    drawn = [call for call in calls if label(call) in ("scatter", "plot")]
+    if not found or len(drawn) != 1:
+        return result
+    program, right = found[0], _right_axes(dots, expected)
+    piece: Any = drawn[0]
+    if sum(right) == 1 and len(piece.args) > 1:
+        piece = piece.args[right.index(False)]
+        piece = (isinstance(piece, ast.Name) and program.origin(piece)) or piece
+    return marked(result, program, program.span(piece), "Look at {}.")

@@ -134,7 +134,7 @@ def _operator_swaps(program: Program, node: Any) -> Iterator[_Swap]:
                 is_sign = {symbol[0], other[0]} == {"+", "-"}
                 kind = "sign" if is_sign else "comparison" if symbol[0] in "<>!" else "operator"
                 kind = "update" if "=" in (symbol, other) else kind
-                size = 1 if is_sign or {symbol, other} & {"**", "@", "//", "<", ">", "&"} else 2
+                size = 1 if is_sign or {symbol, other} & {"**", "@", "//", "<", ">", "&", "="} else 2
                 yield _Swap(size, kind, node, (start, start + len(symbol)), other)
 
 

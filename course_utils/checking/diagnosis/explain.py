@@ -14,7 +14,7 @@ from course_utils.checking.diagnosis.program import Program, Span, label
 from course_utils.checking.diagnosis.search import Finding, Search
 from course_utils.checking.diagnosis.source import Found
 from course_utils.checking.diagnosis.trials import Digest, Trials, digest, unnoticed
-from course_utils.checking.diagnosis.wording import CHECK, GUESS, quoted
+from course_utils.checking.diagnosis.wording import CHECK, GUESS, marked, quoted
 from course_utils.checking.errors import CARET, earlier_blank
 from course_utils.checking.result import Result, incorrect, possibly
 
@@ -32,8 +32,11 @@ def in_notebook(result: Result, goal: Goal, got: Sequence[Any], found: Found | N
             return explain(result, goal, got, None)
         program, notebook = found
         if result.status == "not attempted":
-            return earlier_blank(program.tree, notebook) or result
-        return explain(result, goal, got, Trials(program, {**goal.given, **notebook}, goal.cases))
+            blank = earlier_blank(program.tree, notebook)
+            return result if blank is None else blank
+        unread = {name: value for name, value in goal.data.items() if name not in program.read}
+        trials = Trials(program, {**goal.given, **notebook, **unread}, goal.cases)
+        return explain(result, goal, got, trials)
 
 
 def explain(result: Result, goal: Goal, got: Sequence[Any], trials: Trials | None) -> Result:
@@ -50,7 +53,7 @@ def explain(result: Result, goal: Goal, got: Sequence[Any], trials: Trials | Non
             f"{quoted([program.text[slice(*stale.span)]])} starts with whatever value it had "
             "before this code ran. Give it its starting value first."
         )
-        return _marked(incorrect("notebook_variable", advice), program, stale.span)
+        return marked(incorrect("notebook_variable", advice), program, stale.span)
     if not _is_repeated(trials, digests):
         return _typed(result, goal, digests[0], None)
     for reading in (_overwritten, _stray):
@@ -84,7 +87,7 @@ def _at_a_glance(
     if program is None or (is_value and program.is_typed and not program.outside - {"np"}):
         return _typed(result, goal, got[0], program)
     if carets := [node for node in program.nodes if label(node) == "BitXor"]:
-        return _marked(incorrect("caret_for_power", CARET), program, program.span(carets[0]))
+        return marked(incorrect("caret_for_power", CARET), program, program.span(carets[0]))
     return None
 
 
@@ -122,7 +125,7 @@ def _overwritten(result: Result, search: Search) -> Result | None:
                 "first set it, then this one. If it is an earlier answer of yours, mend that."
             )
             reply = incorrect("overwritten_variable", advice)
-            return _marked(reply, program, uses[0][1]) if uses else reply
+            return marked(reply, program, uses[0][1]) if uses else reply
     return None
 
 
@@ -147,14 +150,14 @@ def _stray(result: Result, search: Search) -> Result | None:
             return None
         if is_constant and not blamed and (is_listed or search.mend):
             return None
-        return _marked(result, program, (blamed or strays)[0][1])
+        return marked(result, program, (blamed or strays)[0][1])
     if not blamed or blamed[0][0] in goal.data:
         return None
     advice = (
         f"Your code reads {quoted(dict(blamed))} from another part of the notebook. This exercise "
         "is about other values: check which variables hold them."
     )
-    return _marked(incorrect("notebook_variable", advice), program, blamed[0][1])
+    return marked(incorrect("notebook_variable", advice), program, blamed[0][1])
 
 
 def _sifted(result: Result, search: Search) -> Result:
@@ -191,14 +194,14 @@ def _pointed(result: Result, search: Search) -> Result:
     is_named = result.mistake not in (None, "exception", "wrong_shape", "ignores_inputs")
     finding = search.mend or search.graft
     if failure and (finding is None or (is_named and result.mistake != "list_as_array")):
-        return _marked(result, program, failure, "Python stopped at {}.")
+        return marked(result, program, failure, "Python stopped at {}.")
     if is_named:
-        return _marked(result, program, finding.span, "Look at {}.") if finding else result
+        return marked(result, program, finding.span, "Look at {}.") if finding else result
     finding = finding or search.departure()
     sentences = [_finding(finding, search)]
     if good := search.right_so_far(finding.span):
         sentences.append(f"{quoted(good)} {'are' if good[1:] else 'is'} right so far.")
-    return _marked(result, program, finding.span, "{}", " ".join(sentences))
+    return marked(result, program, finding.span, "{}", " ".join(sentences))
 
 
 def _finding(finding: Finding, search: Search) -> str:
@@ -237,14 +240,3 @@ def _typed(result: Result, goal: Goal, got: Digest, program: Program | None) -> 
 def _uses(program: Program, names: set[str]) -> list[tuple[str, Span]]:
     nodes = [node for node in values(program) if isinstance(node, ast.Name) and node.id in names]
     return [(node.id, program.span(node)) for node in sorted(nodes, key=program.span)]
-
-
-def _marked(result: Result, program: Program, span: Span, form: str = "", text: str = "") -> Result:
-    before, where, after = (
-        program.text[: span[0]],
-        program.text[slice(*span)],
-        program.text[span[1] :],
-    )
-    around = before.rpartition("\n")[2].lstrip(), after.partition("\n")[0]
-    pointer = form.format(text or quoted([where]))
-    return dataclasses.replace(result, where=where, around=around, pointer=pointer)

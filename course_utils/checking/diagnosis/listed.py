@@ -41,7 +41,7 @@ def is_borne_out(fit: Fit, search: Search) -> bool | None:
         return False if mend and mend.kind in ("brackets", "indent", "update") else None
     if not is_alike:
         return False
-    if _words(added) and not added - theirs.features:
+    if added and not added - theirs.features and (fit.is_formula or not mend):
         return True
     return False if mend and search.is_telling else None
 

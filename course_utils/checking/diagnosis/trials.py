@@ -166,6 +166,7 @@ class Trials(Guard):
             for node in self.program.nodes
             if hasattr(node, "lineno")
         }
+        spans = {at: getattr(node, "test", node) for at, node in spans.items()}  # not a whole `if`
         places = [(one.lineno, one.colno, one.end_lineno, one.end_colno) for one in frames]
         return next((self.program.span(spans[at]) for at in places[::-1] if at in spans), None)
 

@@ -1,6 +1,10 @@
 """Each kind of slip: what to check, and how it sounds as a guess. None gives an answer away."""
 
+import dataclasses
 from collections.abc import Iterable
+
+from course_utils.checking.diagnosis.program import Program, Span
+from course_utils.checking.result import Result
 
 CHECK = {
     "brackets": "Check the brackets. Python does powers first, then `*` and `/`, then `+` and `-`.",
@@ -45,3 +49,11 @@ def quoted(pieces: Iterable[str]) -> str:
     flat = (" ".join(piece.replace("`", "'").split()) for piece in pieces)
     *others, last = (f"`{text if len(text) <= 70 else text[:69] + '…'}`" for text in flat)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def marked(result: Result, program: Program, span: Span, form: str = "", text: str = "") -> Result:
+    """Point a reply at a piece. `form` is a sentence about `text`, or about the piece itself."""
+    before, where = program.text[: span[0]], program.text[slice(*span)]
+    around = before.rpartition("\n")[2].lstrip(), program.text[span[1] :].partition("\n")[0]
+    pointer = form.format(text or quoted([where]))
+    return dataclasses.replace(result, where=where, around=around, pointer=pointer)

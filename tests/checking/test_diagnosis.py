@@ -1,0 +1,248 @@
+"""The checker reads a wrong answer's code: true causes, pointers, and no harm done."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from course_utils.checking import Value
+from course_utils.checking.diagnosis.guards import Guard, Stopped
+from course_utils.checking.diagnosis.program import Program
+from course_utils.checking.diagnosis.trials import Trials, unnoticed
+from course_utils.data import COURSE_ROOT
+from course_utils.homework import KeyEntry
+from tests.checking.samples import (
+    BEST,
+    CHAIN,
+    DOTS,
+    ERROR,
+    LETTER,
+    MSE,
+    RELU,
+    RISE,
+    SLOPE,
+    SQUARES,
+    THREE,
+    WALK,
+    reply,
+    run,
+)
+
+HEDGE = "matches what you would get if"
+FIT = "def error(x, y):\n    w, b = np.polyfit(x, y, 1)\n    r = y - (w * x + b)\n"
+NOISE = FIT + "    s = np.sqrt(np.sum(r**2) / (len(x) - 2))\n"
+SPREAD = "    return s / np.sqrt(np.sum((x - x.mean()) ** 2))"
+LOOP = "def walk(x, y):\n    w = 0\n    for i in range(4):\n        dw = -2 * np.mean(x * (y - w * x))\n"
+SEARCH = """
+for w in slopes:
+    loss = np.mean((price - w * size) ** 2)
+    if loss < lowest:
+        lowest, best = loss, w
+"""
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cell", "where", "words"),
+    [
+        (THREE, "three = 1 + 0 + 4 / 3", "1 + 0 + 4 / 3", "brackets"),
+        (SLOPE, "slope = (4*175 - 14*38) / (4*62 - 14**2)", "175", "this number"),
+        (SLOPE, "top = 4*157 - 14*38\nlow = 4*62 + 14**2\nslope = top / low", "4*62 + 14**2", "sign"),
+        (SQUARES, "squares = 0\nfor é in size:\n    squares = é**2", "squares = é**2", "old value"),
+        (ERROR, FIT + "    s = np.sqrt(np.sum(r**2) / len(x) - 2)\n" + SPREAD,
+         "np.sum(r**2) / len(x) - 2", "brackets"),
+        (ERROR, NOISE + "    return s / np.std(x)", "np.std(x)", "`s` are right so far"),
+        (ERROR, FIT + "    s = np.std(r)\n    d = np.std(x)\n    return s / d", "np.std(r)", "Start"),
+        (WALK, LOOP + "    w -= 0.01 * dw\n    return w", "w -= 0.01 * dw", "indentation"),
+        (MSE, "mse = lambda y, p: np.median((y - p) ** 2)", "np.median((y - p) ** 2)", "relative"),
+        (CHAIN, "chain = 2 * (5 + 3*w) * (-3)", "5 + 3*w", "sign"),
+    ],
+)  # fmt: skip
+def test_a_mistake_on_no_list_is_pointed_at(exercise, cell, where, words):
+    result = reply(exercise, cell)
+    assert (result.status, result.mistake, result.where) == ("incorrect", None, where)
+    assert words in result.pointer
+    assert "^" * len(where) in result.message
+
+
+@pytest.mark.parametrize(
+    ("exercise", "earlier", "cell", "mistake", "where"),
+    [
+        (SQUARES, "", "squares = sum(size) ** 2", "square_of_sum", "sum(size) ** 2"),
+        (SQUARES, "x = np.ones(3)", "squares = np.sum(x**2)", "notebook_variable", "x"),
+        (SQUARES, "size = size[:2]", "squares = np.sum(size**2)", "overwritten_variable", "size"),
+        (CHAIN, "w = 1.5", "chain = 2 * (5 - 3*w) * (-3)", "overwritten_variable", "w"),
+        (BEST, "lowest, best = 0, 3.75", SEARCH, "notebook_variable", "lowest"),
+        (THREE, "", "three = (1^2 + 0^2 + (-2)^2) / 3", "caret_for_power", "1^2 + 0^2 + (-2)^2"),
+        (THREE, "", "three = (1 + 0 + 4) / 5", "wrong_n", "5"),
+        (SLOPE, "", "slope = round(96 / 52, 1)", "rounded_too_far", "round(96 / 52, 1)"),
+        (MSE, "n = 1", "def mse(y, p): return sum((y - p) ** 2) / n", "notebook_variable", "n"),
+        (MSE, "two = 2", "def mse(y, p): return sum((y - p) ** two)", "sum", "sum((y - p) ** two)"),
+        (MSE, "", "def mse(y, p): return np.mean(erors**2)", "undefined_name", "erors"),
+        (MSE, "", "mse = lambda y, p: round(np.mean((y - p) ** 2), 1)", "rounded_result",
+         "round(np.mean((y - p) ** 2), 1)"),
+        (RELU, "", "def relu(y, p): return max(0, y - p)", "max", "max(0, y - p)"),
+        (RELU, "", "def relu(y, p):\n    if y < p:\n        return 0", "array_as_condition", "y < p"),
+        (WALK, "", LOOP + "        w -= 0.01 * dw\n        return w", "return_in_loop", "return w"),
+    ],
+)  # fmt: skip
+def test_a_cause_that_the_code_bears_out_is_stated(exercise, earlier, cell, mistake, where):
+    result = reply(exercise, cell, earlier)
+    assert (result.mistake, result.where) == (mistake, where)
+    assert HEDGE not in result.message
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cell", "false_cause"),
+    [
+        (SLOPE, "slope = (14 - 5) / (6 - 1)", "round"),
+        (SLOPE, "slope = 1.800", "round"),
+        (RISE, "rise = 20 - 10", "height"),
+        (MSE, "def mse(y, p): return np.log(-1 - y**2).sum()", "same result"),
+    ],
+)
+def test_a_cause_that_the_code_rules_out_is_not_given(exercise, cell, false_cause):
+    result = reply(exercise, cell)
+    assert (result.status, result.mistake) == ("incorrect", None)
+    assert false_cause not in result.message
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cell", "mistake"),
+    [
+        (THREE, "three = 5", "sum"),
+        (THREE, "three = 1", None),  # two listed mistakes give it
+        (SLOPE, "slope = 1.85", "rounded_too_far"),
+        (SLOPE, "slope = 22.308", None),  # a sign, which is on no list
+    ],
+)
+def test_a_typed_number_gets_a_possibility(exercise, cell, mistake):
+    result = reply(exercise, cell)
+    assert (result.mistake, result.where) == (mistake, None)
+    assert HEDGE in result.message
+
+
+def test_with_no_source_the_verdict_is_the_same():
+    variables = {"np": np, "MSE": MSE, "THREE": THREE}
+    exec("f = MSE.check(lambda y, p: np.median(y - p), {})\nv = THREE.check(1 + 4, {})", variables)
+    assert (variables["f"].status, variables["f"].where) == ("incorrect", None)
+    assert (variables["v"].mistake, variables["v"].where) == ("sum", None)
+    assert variables["f"].pointer and HEDGE in variables["v"].message
+
+
+def test_code_typed_in_the_call_is_read():
+    assert THREE.check(1 + 0 + 4 / 3, {}).where == "1 + 0 + 4 / 3"
+
+
+def test_an_earlier_blank_is_said_to_be_one():
+    result = reply(
+        MSE, "def mse(y, p): return np.mean(miss(y, p) ** 2)", "def miss(y, p): return ..."
+    )
+    assert (result.status, result.where) == ("not attempted", "miss")
+
+
+def test_the_marked_piece_is_shown_as_text():
+    page = reply(SQUARES, "squares = np.sum(size**2) + len('<img src=x>')")._repr_html_()
+    assert "<mark" in page and "&lt;img" in page and "<img" not in page
+
+
+def test_a_plot_is_pointed_at_by_the_axis_that_is_wrong():
+    variables = run(f"import numpy as np\n{DOTS.given}", {"ax": Figure().subplots(), "DOTS": DOTS})
+    run("ax.scatter(size, price - size)\nresult = DOTS.check(ax, {})", variables)
+    assert variables["result"].where == "price - size"
+
+
+@pytest.mark.parametrize(
+    ("typed", "passes"),
+    [("Plot C", True), ("C.", True), (" (c) ", True), ("not C", False), ("A or C", False)],
+)
+def test_a_letter_may_be_dressed(typed, passes):
+    assert bool(LETTER.check(typed, {})) is passes
+
+
+@pytest.mark.parametrize(
+    ("typed", "passes"), [(0.666667, True), (0.666666, True), (0.66667, False)]
+)
+def test_a_homework_number_needs_six_digits(typed, passes):
+    entry = KeyEntry("", "", "", Value(name="share", answer="share = 2 / 3"))
+    assert bool(entry.exercise.judge(typed, {})) is passes
+
+
+def test_trials_leave_no_trace(tmp_path, capfd):
+    cell = f"""
+kept.append(1)
+size[0] += np.random.rand() * 0
+print("working")
+np.savetxt({str(tmp_path / "sizes.txt")!r}, size)
+w, b = np.polyfit(size, size**2, 1)
+squares = np.sum(size**3) + len(kept) * 0 + w * np.mean(np.random.normal(0, 1, 2)) * 0
+"""
+    cell = cell.replace("np.random.rand()", "np.random.uniform(0, 1)")
+    variables = run(f"import numpy as np\n{SQUARES.given}kept = []", {"SQUARES": SQUARES})
+    pause = "before = np.random.get_state()[1:3], size.copy(), files()"
+    variables["files"] = lambda: (tmp_path / "sizes.txt").unlink()
+    run(f"{cell}\n{pause}\nresult = SQUARES.check(squares, {{}})", variables)
+    (key, position), size, _ = variables["before"]
+    assert variables["result"].where == "3"
+    assert variables["kept"] == [1] and np.array_equal(variables["size"], size)
+    assert np.array_equal(np.random.get_state()[1], key) and np.random.get_state()[2] == position
+    assert not list(tmp_path.iterdir())
+    assert capfd.readouterr() == ("working\n", "")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "9**9**9",
+        "pow(9, 9**9)",
+        "1 << 10**10",
+        "round(5, -(10**9))",
+        "[0] * 10**10",
+        "sum(range(10**12))",
+        "np.ones((10**5, 10**5))",
+        "np.eye(10**5)",
+        "np.arange(0, 1, 1e-12)",
+        "np.random.normal(0, 1, 10**10)",
+        "long - long.reshape(-1, 1)",
+        "np.maximum(long, long[:, None])",
+        "long[:, None] @ long[None, :]",
+        "np.polyfit(long, long, 5000)",
+        "np.polyfit(0 * long, long, 1)",
+        "n = 2\nwhile True:\n    n = n * n\nn",
+        "while True:\n    try:\n        pass\n    except BaseException:\n        pass\n1",
+        "open('made.txt', 'w')",
+        "long.dump('made.txt')",
+        "list(map(open, ['made.txt'], 'w'))",
+        "np.pi = 3\n1",
+    ],
+)
+def test_a_trial_that_would_hang_or_do_harm_is_stopped(code, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    trials = Trials(Program(code), {"long": np.arange(50_000.0)}, [None])
+    with unnoticed():
+        assert trials.seen and trials.was_stopped
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_guard_allows_ordinary_work():
+    assert Guard().call(np.polyfit, [1, 2], [3, 5], 1) == pytest.approx([2, 1])
+    with pytest.raises(Stopped):
+        Guard().call(np.save, "made", [1])
+
+
+def test_in_ipython_earlier_cells_and_blanks_are_read(tmp_path):
+    attempts = [
+        {"earlier": ["top = 4 * 157 + 14 * 38"], "cell": "taxi_w = top / 52"},
+        {"earlier": ["total_x = ..."], "cell": "taxi_w = 4 * total_x"},
+    ]
+    lines = (json.dumps(one | {"exercise": "taxi_slope", "right": False}) for one in attempts)
+    (tmp_path / "in").write_text("\n".join(lines), "utf-8")
+    command = [sys.executable, "-m", "benchmarks.diagnoses", tmp_path / "in", tmp_path / "out"]
+    subprocess.run(command, cwd=COURSE_ROOT, check=True, capture_output=True)
+    found = map(json.loads, (tmp_path / "out").read_text("utf-8").splitlines())
+    assert [(one["status"], one["where"]) for one in found] == [
+        ("incorrect", "4 * 157 + 14 * 38"),
+        ("not attempted", "total_x"),
+    ]
