@@ -76,7 +76,9 @@ def main() -> None:
     for label, found in times.items():
         if found:
             slowest = sorted(found.items(), key=lambda pair: -pair[1])[:5]
-            print(f"{label}: median {1000 * statistics.median(found.values()):.1f} ms of {len(found)}")
+            print(
+                f"{label}: median {1000 * statistics.median(found.values()):.1f} ms of {len(found)}"
+            )
             print("  slowest:", ", ".join(f"{name} {1000 * s:.0f} ms" for name, s in slowest))
 
 

@@ -123,6 +123,6 @@ def explain_blanks_in_cells() -> None:
 
 
 def _is_blank(notebook: Mapping[str, Any], name: str) -> bool:
-    value = notebook.get(name)
+    value: Any = notebook.get(name)
     parts = value.__code__.co_consts if hasattr(value, "__globals__") else value
     return any(part is ... for part in (parts if isinstance(parts, list | tuple) else [parts]))

@@ -26,11 +26,14 @@ class Expression(Exercise):
         result = self.judge(answer)
         if result.status == "correct":
             return result
-        return in_notebook(result, self.goal, [answer], source.of_value(self._variables))
+        return in_notebook(result, self.goal, [answer], lambda: source.of_value(self.goal.given))
 
     @cached_property
     def goal(self) -> Goal:
-        return Goal(self.written(), self._variables, [None], [[self.model]])
+        import sympy
+
+        symbols = {name: sympy.Symbol(name) for name in self.symbols.split()}
+        return Goal(self.written(), self._variables | symbols, [None], [[self.model]])
 
     def judge(self, answer: Any) -> Result:
         import sympy

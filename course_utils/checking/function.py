@@ -23,8 +23,15 @@ from course_utils.checking.observe import Outcome, describe, observe
 from course_utils.checking.plain import has_blank, plain
 from course_utils.checking.result import Result, incorrect, not_attempted, possibly
 
-_WHATEVER_IT_READS = ("no_return", "prints_instead_of_returning", "wrong_parameters")
-_WHATEVER_IT_READS += ("undefined_name", "caret_for_power", "number_called", "rounded_result")
+_WHATEVER_IT_READS = (
+    "no_return",
+    "prints_instead_of_returning",
+    "wrong_parameters",
+    "undefined_name",
+    "caret_for_power",
+    "number_called",
+    "rounded_result",
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -61,8 +68,10 @@ class Function(Exercise):
         models = self._models_to_lend(answer)
         if models and self.judge(self.observed(_lent(answer, models))):
             return _blame_earlier(models, result)
-        found = source.of_function(answer, self._variables)
-        return in_notebook(result, self.goal, [outcome.value for outcome in outcomes], found)
+        got = [outcome.value for outcome in outcomes]
+        return in_notebook(
+            result, self.goal, got, lambda: source.of_function(answer, self._variables)
+        )
 
     def observed(self, function: Callable[..., Any]) -> list[Outcome]:
         return [observe(function, arguments) for arguments in self.inputs]

@@ -1,6 +1,7 @@
 """Exercises answered with a scatter plot, which is judged by the dots that it shows."""
 
 import ast
+import contextlib
 import types
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -93,7 +94,9 @@ def _right_axes(dots: np.ndarray, expected: np.ndarray) -> list[bool]:
 
 def _pointed(result: Result, dots: np.ndarray, expected: np.ndarray) -> Result:
     """Mark what was drawn along the wrong axis. Drawing is never run again."""
-    found = source.of_value(())
+    found = None
+    with contextlib.suppress(Exception):  # the verdict stands without its source
+        found = source.of_value(())
     calls = [node for node in found[0].nodes if isinstance(node, ast.Call)] if found else []
     drawn = [call for call in calls if label(call) in ("scatter", "plot")]
     if not found or len(drawn) != 1:

@@ -28,7 +28,7 @@ class Value(Exercise):
         result = self.judge(got, earlier)
         if result.status == "correct" or self.is_text:
             return result
-        return in_notebook(result, self.goal, [got], source.of_value(self._variables))
+        return in_notebook(result, self.goal, [got], lambda: source.of_value(self._variables))
 
     @cached_property
     def is_text(self) -> bool:
@@ -54,10 +54,11 @@ class Value(Exercise):
         if slip is not None:
             return slip
         general = self._general_diagnosis(got, expected, data)
-        fits = self.fits(lambda way: self._close(got, self.evaluate(way, **data)))
-        if not fits and general.mistake in (None, "wrong_shape"):  # made with rounded numbers?
+        fits = self.fits(lambda way: same(got, self.evaluate(way, **data), 1e-7))
+        near = self.fits(lambda way: self._close(got, self.evaluate(way, **data)))
+        if not near and general.mistake in (None, "wrong_shape"):  # made with rounded numbers?
             near = self.fits(lambda way: same(got, self.evaluate(way, **data), 0.002))
-            fits = [fit._replace(is_exact=False) for fit in near]
+        fits = [fit._replace(is_exact=fit in fits) for fit in near]
         if not fits:
             return general
         if self.is_text:  # a letter is chosen, not worked out

@@ -80,7 +80,7 @@ CHAIN = Expression(
     name="chain",
     symbols="w",
     given="import sympy\nw = sympy.symbols('w')",
-    answer="chain = 2 * (5 - 3 * w) * (-3)",
+    answer="w = sympy.symbols('w')\nchain = 2 * (5 - 3 * w) * (-3)",
 )
 DOTS = Plot(
     name="dots",

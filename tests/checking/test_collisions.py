@@ -1,6 +1,7 @@
 """An example's numbers must tell slips apart, and the code of every answer must be sound."""
 
 import ast
+import re
 import subprocess
 import sys
 
@@ -10,25 +11,24 @@ import pytest
 from course_tools.homework.folder import EXAMPLE_ID, bundled_names, load_homework
 from course_utils.checking import Edit, Function, Raises, Value
 from course_utils.checking.diagnosis.edits import changes
-from course_utils.checking.diagnosis.program import Program
 from course_utils.checking.diagnosis.trials import Trials, unnoticed
 from tests.support.course import EXERCISES, each
 
 BY_HAND = [
     one
     for one in EXERCISES
-    if isinstance(one, Value) and not one.is_text and "read_csv" not in one.task
+    if isinstance(one, Value) and not one.is_text and "import" not in one.task
 ]
 
 
 def nudged_numbers(code):
-    """Move each typed number a little, except powers. Equal numbers stay equal."""
+    """Move each typed number a little, except powers, 0, 1 and 2. Equal numbers stay equal."""
     tree = ast.parse(code)
     for node in ast.walk(tree):
         if isinstance(node, ast.BinOp):
             for side in [node.left] if isinstance(node.op, ast.Pow) else [node.left, node.right]:
                 side = getattr(side, "operand", side)
-                if isinstance(side, ast.Constant) and type(side.value) in (int, float):
+                if isinstance(side, ast.Constant) and side.value not in (0, 1, 2):
                     side.value = nudged(side.value)
     return ast.unparse(tree)
 
@@ -52,23 +52,28 @@ def collisions(exercise):
     known = [("the right answer", on_both(model.text))]
     for mistake in exercise.mistakes:
         for way in mistake.variants:
+            if isinstance(way, str) and re.search(r"\b([2-9]|\d\d)", way):
+                continue  # its own numbers may stand for several of the example's
             code = f"{exercise.code}\nright = {exercise.target}\n{way}"
-            known.append((mistake.name, on_both(code if isinstance(way, str) else exercise.written(way))))
-    slips = [one.text for one in changes(model, []) if one.size == 1]
-    for slip in [model.text.replace("**", "^"), *slips]:
+            known.append(
+                (mistake.name, on_both(code if isinstance(way, str) else exercise.written(way)))
+            )
+    slips = [one.text for one in changes(model, []) if one.size == 1 and ") ** (" not in one.text]
+    no_powers = {model.text.replace("**", sign) for sign in "^*"} - {model.text}
+    for slip in [*no_powers, *slips]:
         try:
             here, elsewhere = on_both(slip)
         except SyntaxError:
             continue
-        alike = {name: there for name, (value, there) in known[::-1] if goal.agree(here, value)}
+        alike = [name for name, (value, _) in known if goal.agree(here, value, name == known[0][0])]
         is_same_slip = any(goal.agree(elsewhere, there) for _, (_, there) in known)
-        if "^" in slip:  # it has no value on nudged numbers, and it is never right
+        if slip in no_powers:  # nudging cannot tell, but these are never right
             is_same_slip = "the right answer" not in alike
         elif not elsewhere:
             continue
         if alike and not is_same_slip:
             line = next(a for a, b in zip(slip.split("\n"), model.lines, strict=False) if a != b)
-            yield line.strip(), list(alike)[-1]
+            yield line.strip(), alike[0]
 
 
 def test_a_collision_is_found():

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from course_utils import check
@@ -78,6 +78,8 @@ def nudged(value, part, change):
 def test_a_number_that_is_off_by_more_than_its_rounding_is_rejected(exercise, part, size, sign):
     unit = 0.01 if exercise.decimals is None else 10.0**-exercise.decimals
     wrong = nudged(exercise.model, part, lambda _: sign * size * unit)
+    others = [exercise.evaluate(form) for form in exercise.also_right]
+    assume(not any(np.allclose(wrong, other, 0, unit) for other in others))
     assert verdict(exercise, wrong).status == "incorrect"
 
 

@@ -35,7 +35,8 @@ HEDGE = "matches what you would get if"
 FIT = "def error(x, y):\n    w, b = np.polyfit(x, y, 1)\n    r = y - (w * x + b)\n"
 NOISE = FIT + "    s = np.sqrt(np.sum(r**2) / (len(x) - 2))\n"
 SPREAD = "    return s / np.sqrt(np.sum((x - x.mean()) ** 2))"
-LOOP = "def walk(x, y):\n    w = 0\n    for i in range(4):\n        dw = -2 * np.mean(x * (y - w * x))\n"
+LOOP = "def walk(x, y):\n    w = 0\n    for i in range(4):\n"
+LOOP += "        dw = -2 * np.mean(x * (y - w * x))\n"
 SEARCH = """
 for w in slopes:
     loss = np.mean((price - w * size) ** 2)
@@ -49,12 +50,14 @@ for w in slopes:
     [
         (THREE, "three = 1 + 0 + 4 / 3", "1 + 0 + 4 / 3", "brackets"),
         (SLOPE, "slope = (4*175 - 14*38) / (4*62 - 14**2)", "175", "this number"),
-        (SLOPE, "top = 4*157 - 14*38\nlow = 4*62 + 14**2\nslope = top / low", "4*62 + 14**2", "sign"),
+        (SLOPE, "top = 4*157 - 14*38\nlow = 4*62 + 14**2\nslope = top / low",
+         "4*62 + 14**2", "sign"),
         (SQUARES, "squares = 0\nfor é in size:\n    squares = é**2", "squares = é**2", "old value"),
         (ERROR, FIT + "    s = np.sqrt(np.sum(r**2) / len(x) - 2)\n" + SPREAD,
          "np.sum(r**2) / len(x) - 2", "brackets"),
         (ERROR, NOISE + "    return s / np.std(x)", "np.std(x)", "`s` are right so far"),
-        (ERROR, FIT + "    s = np.std(r)\n    d = np.std(x)\n    return s / d", "np.std(r)", "Start"),
+        (ERROR, FIT + "    s = np.std(r)\n    d = np.std(x)\n    return s / d",
+         "np.std(r)", "Start"),
         (WALK, LOOP + "    w -= 0.01 * dw\n    return w", "w -= 0.01 * dw", "indentation"),
         (MSE, "mse = lambda y, p: np.median((y - p) ** 2)", "np.median((y - p) ** 2)", "relative"),
         (CHAIN, "chain = 2 * (5 + 3*w) * (-3)", "5 + 3*w", "sign"),
@@ -84,7 +87,8 @@ def test_a_mistake_on_no_list_is_pointed_at(exercise, cell, where, words):
         (MSE, "", "mse = lambda y, p: round(np.mean((y - p) ** 2), 1)", "rounded_result",
          "round(np.mean((y - p) ** 2), 1)"),
         (RELU, "", "def relu(y, p): return max(0, y - p)", "max", "max(0, y - p)"),
-        (RELU, "", "def relu(y, p):\n    if y < p:\n        return 0", "array_as_condition", "y < p"),
+        (RELU, "", "def relu(y, p):\n    if y < p:\n        return 0",
+         "array_as_condition", "y < p"),
         (WALK, "", LOOP + "        w -= 0.01 * dw\n        return w", "return_in_loop", "return w"),
     ],
 )  # fmt: skip
@@ -122,6 +126,16 @@ def test_a_typed_number_gets_a_possibility(exercise, cell, mistake):
     result = reply(exercise, cell)
     assert (result.mistake, result.where) == (mistake, None)
     assert HEDGE in result.message
+
+
+def test_a_line_is_not_blamed_for_taking_another_route():
+    cell = """
+def mse(y, p):
+    squares = np.sum(y**2) + np.sum(p**2)
+    crossed = 7 * np.sum(y * p) + 11
+    return (squares - crossed) / len(y)
+"""
+    assert "y**2" not in reply(MSE, cell).where
 
 
 def test_with_no_source_the_verdict_is_the_same():

@@ -47,7 +47,7 @@ class Reported(Trials):
         return 0
 
     @property
-    def steps(self) -> dict[Span, list[Digest]]:  # type: ignore[override]
+    def steps(self) -> dict[Span, list[Digest]]:
         return self._steps
 
     def results(self, text: str, lent: Mapping[str, Any] | None = None) -> Iterator[Digest]:
@@ -72,7 +72,7 @@ def point(homework: KeyedHomework, grade: Grade, report: Report, runner: Runner)
             continue
         with _or_leave_it():
             goal = _goal(homework, question, report)
-            got = [one.value for one in answer.outcomes or [answer]]
+            got = [one.value for one in answer.outcomes] if answer.outcomes else [answer.value]
             program = source.from_cells(cells, question.name, goal.data, goal.is_function)
             reply = without_running(result, goal, got, program)
             if reply is None and program is not None and not report.stopped:
@@ -111,5 +111,5 @@ def _goal(homework: KeyedHomework, question: KeyedTask, report: Report) -> Goal:
 @contextlib.contextmanager
 def _or_leave_it() -> Iterator[None]:
     """The report could hold anything, and the verdict stands without a pointer."""
-    with unnoticed(), contextlib.suppress(ValueError, TypeError, LookupError, RecursionError):
+    with unnoticed(), contextlib.suppress(Exception):
         yield

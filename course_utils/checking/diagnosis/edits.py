@@ -73,7 +73,7 @@ def values(program: Program) -> list[ast.expr]:
     """Each expression that stands for data."""
     called = {node.func for node in program.nodes if isinstance(node, ast.Call)}
     modules = set(filter(is_module, program.nodes))
-    skipped = {node.value for node in program.nodes if isinstance(node, ast.Expr)}
+    skipped: set[Any] = {node.value for node in program.nodes if isinstance(node, ast.Expr)}
     texts = [node for node in program.nodes if isinstance(node, ast.JoinedStr)]
     skipped |= called | modules | {inner for text in texts for inner in ast.walk(text)}
     last = program.tree.body[-1].value  # type: ignore[attr-defined]
@@ -134,7 +134,9 @@ def _operator_swaps(program: Program, node: Any) -> Iterator[_Swap]:
                 is_sign = {symbol[0], other[0]} == {"+", "-"}
                 kind = "sign" if is_sign else "comparison" if symbol[0] in "<>!" else "operator"
                 kind = "update" if "=" in (symbol, other) else kind
-                size = 1 if is_sign or {symbol, other} & {"**", "@", "//", "<", ">", "&", "="} else 2
+                size = (
+                    1 if is_sign or {symbol, other} & {"**", "@", "//", "<", ">", "&", "="} else 2
+                )
                 yield _Swap(size, kind, node, (start, start + len(symbol)), other)
 
 
@@ -147,7 +149,7 @@ def _brackets(program: Program, node: ast.BinOp) -> Iterator[_Swap]:
         before, after = text[:start].rstrip(), text[end:].lstrip()
         if part is not node and before.endswith("(") and after.startswith(")"):
             return [(len(before) - 1, len(text) - len(after) + 1)]
-        if isinstance(part, ast.UnaryOp) and part is not node:
+        if isinstance(part, ast.UnaryOp):
             return [(start, end), *terms(part.operand)]
         return (
             terms(part.left) + terms(part.right) if isinstance(part, ast.BinOp) else [(start, end)]
@@ -199,7 +201,7 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
     if isinstance(node, ast.Name) and node.id not in program.assigned:
         yield from ((2, "name", length) for length in lengths)
     if isinstance(node, ast.Constant):
-        if type(node.value) in (int, float):
+        if isinstance(node.value, int | float) and not isinstance(node.value, bool):
             others = [node.value + 1, node.value - 1, node.value * 10, node.value / 10, 0]
             yield from ((2, "number", str(other)) for other in [*others, *lengths])
             yield from ((3, "number", name) for name in variables)
@@ -210,7 +212,8 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
         yield from ((2, "count", f"{whole} {step}") for step in ("- 1", "- 2", "+ 1"))
     yield from ((3, "missing", form.format(whole)) for form in _MISSING)
     yield from ((3, "shape", form.format(whole)) for form in _RESHAPED)
-    yield from ((3, "missing", f"{whole} {op} {length}") for op in "/*" for length in lengths)
+    size = 2 if label(node) in ("sum", "mean") else 3  # an n is easily lost beside a sum
+    yield from ((size, "missing", f"{whole} {op} {length}") for op in "/*" for length in lengths)
     yield from ((4, "missing", f"{whole} {op} {name}") for op in "+-*/" for name in variables)
 
 

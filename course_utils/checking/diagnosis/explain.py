@@ -1,15 +1,16 @@
 """Turn the verdict on a wrong answer into a reply that its code bears out."""
 
 import ast
+import contextlib
 import dataclasses
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from course_utils.checking.diagnosis.edits import fresh_starts, values
 from course_utils.checking.diagnosis.goal import Goal, is_telling
-from course_utils.checking.diagnosis.listed import is_borne_out, needs_no_witness
+from course_utils.checking.diagnosis.listed import is_borne_out, is_spelled_out, needs_no_witness
 from course_utils.checking.diagnosis.program import Program, Span, label
 from course_utils.checking.diagnosis.search import Finding, Search
 from course_utils.checking.diagnosis.source import Found
@@ -19,15 +20,25 @@ from course_utils.checking.errors import CARET, earlier_blank
 from course_utils.checking.result import Result, incorrect, possibly
 
 # These are facts about the answer's form, or about another answer. The code adds nothing.
-SETTLED = ("no_return", "prints_instead_of_returning", "changes_input", "wrong_parameters")
-SETTLED += ("not_a_function", "earlier_exercise", "carried_forward")
+SETTLED = (
+    "no_return",
+    "prints_instead_of_returning",
+    "changes_input",
+    "wrong_parameters",
+    "not_a_function",
+    "earlier_exercise",
+    "carried_forward",
+)
 _CLOSE = "That is close, but it is not the answer."
 _ROUNDING = ("rounded_too_far", "rounded_too_early", "nearly")
 
 
-def in_notebook(result: Result, goal: Goal, got: Sequence[Any], found: Found | None) -> Result:
-    """Explain an answer that was made in this process."""
-    with unnoticed():
+def in_notebook(
+    result: Result, goal: Goal, got: Sequence[Any], find: Callable[[], Found | None]
+) -> Result:
+    """Explain an answer that was made in this process. If that fails, the verdict stands alone."""
+    with unnoticed(), contextlib.suppress(Exception):
+        found = find()
         if found is None:
             return explain(result, goal, got, None)
         program, notebook = found
@@ -37,6 +48,7 @@ def in_notebook(result: Result, goal: Goal, got: Sequence[Any], found: Found | N
         unread = {name: value for name, value in goal.data.items() if name not in program.read}
         trials = Trials(program, {**goal.given, **notebook, **unread}, goal.cases)
         return explain(result, goal, got, trials)
+    return result
 
 
 def explain(result: Result, goal: Goal, got: Sequence[Any], trials: Trials | None) -> Result:
@@ -44,7 +56,9 @@ def explain(result: Result, goal: Goal, got: Sequence[Any], trials: Trials | Non
     if result.status != "incorrect" or result.mistake in SETTLED:
         return result
     digests = [digest(one) for one in got]
-    if (reply := _at_a_glance(result, goal, digests, trials and trials.program)) is not None:
+    if (
+        reply := _at_a_glance(result, goal, digests, trials.program if trials else None)
+    ) is not None:
         return reply
     assert trials is not None
     program, search = trials.program, Search(trials, goal, digests)
@@ -76,8 +90,11 @@ def without_running(
     if (reply := _at_a_glance(result, goal, digests, program)) is not None or program is None:
         return reply
     numbers = [number for one in digests for number in one]
-    is_certain = needs_no_witness(result.fits, program, goal.model.program, numbers)
-    return result.fits[0].result() if is_certain else None
+    model = goal.model.program
+    if needs_no_witness(result.fits, program, model, numbers):
+        return result.fits[0].result()
+    shown = [fit for fit in result.fits if fit.is_exact and is_spelled_out(fit, program, model)]
+    return shown[0].result() if shown and not goal.is_function else None
 
 
 def _at_a_glance(

@@ -158,9 +158,9 @@ def _result_size(name: str, left: Any, right: Any) -> float:
     """How many entries an operation would make, or a like measure of a whole number's digits."""
     if isinstance(left, numbers.Rational) and isinstance(right, numbers.Rational):
         bits = int(left.numerator).bit_length() + int(left.denominator).bit_length()
-        return 100 * (bits * abs(int(right)) if name in ("pow", "lshift") else bits / 64)
+        return 100 * (bits * abs(int(right.numerator)) if name in ("pow", "lshift") else bits / 64)
     if name == "pow" and hasattr(left, "free_symbols") and isinstance(right, numbers.Rational):
-        return abs(int(right)) ** 5
+        return abs(int(right.numerator)) ** 5
     for items, other in ((left, right), (right, left)):
         if isinstance(items, list | tuple | str) and not isinstance(other, np.ndarray):
             is_repeat = name == "mul" and isinstance(other, numbers.Integral)

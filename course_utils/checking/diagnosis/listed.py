@@ -23,12 +23,20 @@ def needs_no_witness(fits: list[Fit], program: Program, model: Program, got: lis
     return is_telling(got) and not is_doubtful
 
 
+def is_spelled_out(fit: Fit, theirs: Program, model: Program, part: int | None = None) -> bool:
+    """Whether the code has every operation of a mistake's formula, and ends with the same one."""
+    variant = Program(fit.code)
+    added = variant.features - model.features
+    is_alike = _outermost(theirs, part) == _outermost(variant, part)
+    return fit.is_formula and is_alike and bool(added) and not added - theirs.features
+
+
 def is_borne_out(fit: Fit, search: Search) -> bool | None:
     """True, False, or None if the code does not say."""
     theirs, model, variant = search.program, search.goal.model.program, Program(fit.code)
     added, removed = variant.features - model.features, model.features - variant.features
     mend = search.mend
-    is_alike = _outermost(theirs, search) == _outermost(variant, search)
+    is_alike = _outermost(theirs, search.part) == _outermost(variant, search.part)
     mended = _changed(theirs, mend.mended) if mend and mend.mended else set()
     if mended & _changed(model, variant) and (is_alike or not fit.is_formula):
         return True
@@ -37,11 +45,13 @@ def is_borne_out(fit: Fit, search: Search) -> bool | None:
         if not there <= theirs.features.keys():
             return False
         return True if there or (gone and not gone & theirs.features.keys()) else None
+    if not search.goal.is_function and is_spelled_out(fit, theirs, model, search.part):
+        return True
     if "right" in variant.read:  # it says how the result is off, and not how it was reached
         return False if mend and mend.kind in ("brackets", "indent", "update") else None
     if not is_alike:
         return False
-    if added and not added - theirs.features and (fit.is_formula or not mend):
+    if added and not added - theirs.features and not mend:
         return True
     return False if mend and search.is_telling else None
 
@@ -54,8 +64,8 @@ def _words(features: Counter[str]) -> set[str]:
     return {feature for feature in features if feature.isidentifier()}
 
 
-def _outermost(program: Program, search: Search) -> str:
-    node = program.result(search.part)
+def _outermost(program: Program, part: int | None) -> str:
+    node = program.result(part)
     while label(node) in ("round", "float") and isinstance(node, ast.Call) and node.args:
         node = node.args[0]
     word = "" if isinstance(node, ast.Constant) else label(node)

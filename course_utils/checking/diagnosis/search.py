@@ -49,7 +49,9 @@ class Search:
         return self.best([change for change in rest if _holds(fault, change.span)])
 
     def _likely(self, *sizes: int) -> list[Change]:
-        return [one for one in self.changes if one.size in sizes and not self._spoils(one)]
+        """Within each size, the many swaps of one name for another come last."""
+        found = [one for one in self.changes if one.size in sizes and not self._spoils(one)]
+        return sorted(found, key=lambda change: (change.size, change.kind == "name"))
 
     def _spoils(self, change: Change) -> bool:
         """Whether it alters a piece that is right already, perhaps to cancel a slip elsewhere."""
@@ -131,11 +133,7 @@ class Search:
                 one for one in origins if one and one not in strange and not self._is_model(one)
             ]
         first = min(
-            (
-                one
-                for one in strange
-                if one is last or self._uses_good(one) or self._weight(one) > 9
-            ),
+            (one for one in strange if one is last or self._uses_good(one)),
             key=self.program.span,
         )
         return Finding("result" if first is last else "route", self.program.span(first))

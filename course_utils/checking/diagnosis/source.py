@@ -71,7 +71,7 @@ def of_value(known: Collection[str]) -> Found | None:
     history = frame.f_globals.get("_ih", [])[-_CELLS_BACK:-1]  # IPython's earlier cells
     cells = [*history, "\n".join(before)]
     program = from_cells(cells, _text(cell, answers[-1]), known, is_given=_is_the_lessons)
-    return program and (program, {**frame.f_globals, **frame.f_locals})
+    return None if program is None else (program, {**frame.f_globals, **frame.f_locals})
 
 
 def from_cells(
