@@ -59,7 +59,7 @@ def test_no_mutation_of_the_model_answer_is_accepted(exercise):
     ids=lambda value: type(value).__name__,
 )
 def test_nonsense_is_incorrect_and_raises_nothing(exercise, nonsense):
-    result = exercise.check(nonsense, {})
+    result = verdict(exercise, nonsense)
     assert result.status == "incorrect"
     assert result.message
 
