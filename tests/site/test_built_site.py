@@ -1,31 +1,20 @@
-"""The real site, in Chromium. One module, so that one worker builds it, once."""
+"""The real site, opened as files in Chromium."""
+
+from urllib.parse import quote
 
 import pytest
+from playwright.sync_api import expect
 
-from course_tools import cli, notebook_files
+from course_tools import notebook_files
 from course_utils import catalog
 from course_utils.data import COURSE_ROOT
 from tests.site import faults
 from tests.site.faults import opened
-from tests.support.browser import chromium
 
 LESSONS = {lesson.notebook: lesson for lesson in catalog.lessons()}
 PAGES = ["index", *LESSONS, "glossary", "formulas", "search"]
 SAMPLE = "01_a_line_by_hand"
 PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def site(site_extra, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site") / "web édition"
-    assert cli.main(["site", str(folder)]) == 0
-    return folder
-
-
-@pytest.fixture(scope="module")
-def browser(site_extra):
-    with chromium() as browser:
-        yield browser
 
 
 def unfold(page):
@@ -123,6 +112,30 @@ def test_search_finds_a_lesson_and_the_glossary(browser, site):
         assert found[0].startswith("Glossary: Supervised")
         assert any(LESSONS[SAMPLE].title in title for title in found)
         assert complaints == []
+
+
+@pytest.mark.parametrize("query", ["R²", "r^2", "R squared"])
+def test_a_search_result_quotes_a_passage_and_opens_at_it(browser, site, query):
+    with opened(browser, site / "search.html") as (page, _):
+        page.goto(f"{page.url}?q={quote(query)}")
+        first = page.locator("#search-results li").first
+        assert "Glossary: R squared\n" in first.inner_text()
+        assert "share of" in first.inner_text()
+        first.get_by_role("link").click()
+        expect(page.locator(":target")).to_contain_text("R squared.")
+        expect(page.locator(":target")).to_be_in_viewport()
+
+
+def test_on_a_phone_printed_results_fit_and_the_contents_close(browser, site):
+    with opened(browser, site / f"{SAMPLE}.html", **PHONE) as (page, _):
+        printed = page.locator(".course-output:has(pre)")
+        assert set(printed.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)")) == {
+            0
+        }
+        page.locator(".secondary-toggle:visible").click()
+        page.locator("dialog[open]").get_by_text("Summary").click()
+        expect(page.locator("dialog[open]")).to_have_count(0)
+        expect(page.locator("#summary h2")).to_be_in_viewport(timeout=30_000)
 
 
 def test_the_menu_leads_to_a_lesson_on_a_phone(browser, site):

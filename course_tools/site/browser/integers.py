@@ -22,6 +22,7 @@ einsum inner kron matrix_power multi_dot nanprod nansum outer polymul polyval pr
 accumulate sum tensordot trace vander vdot"""
 # These refuse counts and positions that are wider than the computer's own. By argument number.
 _POSITIONS = {"bincount": 0, "choose": 0, "put": 1, "repeat": 1, "take": 1}
+_METHODS = "astype cumsum repeat sum take"
 _DRAWS = "binomial choice geometric multinomial permutation poisson randint"
 
 
@@ -56,12 +57,17 @@ def widen_integers() -> None:
     stand_in.linalg = _stand_in(np.linalg)
     stand_in.random = _stand_in(np.random)
     stand_in.int_ = np.int64
+    for name in ("r_", "c_"):
+        joiner = type(getattr(np, name))
+        setattr(
+            stand_in, name, type(name, (joiner,), {"__getitem__": _widened(joiner.__getitem__)})()
+        )
     draws = {name: _widened(getattr(np.random.RandomState, name)) for name in _DRAWS.split()}
     stand_in.random.RandomState = type(
         "RandomState", (np.random.RandomState,), {"__module__": "numpy.random", **draws}
     )
     # A compiled class refuses new methods, except through the dictionary behind its __dict__.
-    for owner, names in ((np.ndarray, ("astype", "sum", "cumsum")), (np.generic, ("astype",))):
+    for owner, names in ((np.ndarray, _METHODS.split()), (np.generic, ("astype",))):
         (methods,) = gc.get_referents(owner.__dict__)
         methods.update({name: _widened(methods[name]) for name in names})
         ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))

@@ -90,7 +90,6 @@ class Session:
     def _set_problem(self, slot: str, topic: str | None, outputs: list[Any]) -> dict[str, Any]:
         """Draw a problem, unless the page has one already."""
         if on_show[slot] is None:
-            edition(stamp_of([item for lesson in lessons() for item in lesson.questions]))
             if slot == "review" and topic in (lesson.name for lesson in lessons()):
                 course_utils.review(before=topic)
             else:

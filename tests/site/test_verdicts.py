@@ -1,0 +1,143 @@
+"""Python in Chromium gives the verdicts, frames and numbers that it gives here."""
+
+import json
+import linecache
+import textwrap
+from functools import partial
+
+import numpy as np
+import pytest
+
+from course_tools.build.source import answered
+from course_utils import catalog, check, exercises
+from course_utils.checking import Edit, Function, Raises
+from course_utils.explorers import explorer_names, find_explorer
+from course_utils.learning.memory import skills_of
+from tests.site.learner import ask_python, cells_of, open_lesson, visit
+from tests.support.course import LESSONS, QUESTIONS, every_lesson
+
+ALL_ON_THE_PAGE = list(LESSONS)[:5]
+WHOLE_NUMBERS = [
+    "np.sum(np.array([1500, 1800]) * np.array([3_000_000, 3_500_000]))",
+    "np.array([300_000, 350_000]) @ np.array([300_000, 350_000])",
+    "np.dot([300_000, 350_000], [300_000, 350_000])",
+    "np.sum([2_000_000_000, 2_000_000_000]), np.prod(range(1, 15))",
+    "np.square(300_000), np.power(1500, 3), np.multiply((1500, 1800), 3_000_000)",
+    "np.multiply.outer([300_000], [300_000]), np.cumsum([2_000_000_000] * 2)",
+    "np.arange(1, 3) * 10**10, np.full(2, 300_000) ** 2, np.asarray([[300_000]]) ** 2",
+    "(np.ones(2, dtype=int) * 300_000) ** 2, (np.ones(2, int) * 300_000) ** 2",
+    "np.array([300_000.0]).astype(int) ** 2, np.float64(300_000).astype(int) ** 2",
+    "(np.arange(3) > 0).sum() * 2_000_000_000, np.sum(np.arange(3) > 0) * 2_000_000_000",
+    "np.column_stack([[300_000], [1]]) ** 2, np.append([1], 300_000) ** 2, np.max([300_000]) ** 2",
+    "np.random.RandomState(0).randint(100_000, 900_000, 3) ** 2",
+    "np.repeat([300_000, 2], np.array([1, 2])) ** 2, np.bincount(np.array([1, 1]))",
+    "np.array([5, 6, 7])[np.argsort([3, 1, 2])], np.array([5, 6]).take(np.array([1]))",
+    "np.array([5, 6]).repeat(np.array([1, 2])), np.r_[300_000, 1] ** 2",
+]
+
+
+@pytest.fixture(scope="module")
+def python(browser, host):
+    with visit(browser, host) as context:
+        yield partial(ask_python, open_lesson(context, host, "start_here"), host)
+
+
+def setting(exercise):
+    earlier = [f"{setting(used)}\n{used.code}" for used in exercise.uses]
+    return "\n".join([*earlier, textwrap.dedent(exercise.given)])
+
+
+def typed_as(exercise, variant):
+    """The code of a learner who takes that way."""
+    way = variant.way if isinstance(variant, Raises) else variant
+    code, target = exercise.code, exercise.target
+    if isinstance(way, Edit):
+        return code.replace(way.old, way.new)
+    if not isinstance(exercise, Function):
+        return f"{code}\nright = {target}\n{target} = ({way.strip()})"
+    parameters = ", ".join(exercise.parameters)
+    right = f"    right = model({parameters})\n" * ("right" in way)
+    return (
+        f"{code}\nmodel = {target}\ndef {target}({parameters}):\n{right}    return ({way.strip()})"
+    )
+
+
+def verdict_here(source):
+    *body, last = source.split("\n")
+    source, file = "\n".join([*body, f"verdict = {last}"]), f"[typed {hash(source)}]"
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    variables = {"__name__": "__main__", "np": np, "check": check}
+    exercises._latest_answers.clear()
+    exec(compile(source, file, "exec"), variables)
+    return variables["verdict"].status, variables["verdict"].mistake, variables["verdict"].where
+
+
+@every_lesson
+def test_model_answers_pass_with_the_pages_own_variables(python, site, name):
+    requests, above = [], []
+    for cell in cells_of(site, LESSONS[name]):
+        if (exercise := cell.pop("name", None)) and cell["runs"]:
+            cell["typed"] = answered(cell["given"], catalog.find_exercise(exercise).code)
+            requests.append({"kind": "check", "name": exercise, "above": above[:], "cell": cell})
+        above.append(cell)
+    for request, reply in zip(requests, python(requests), strict=True):
+        assert reply.get("status") == "correct", (request["name"], reply)
+    if name in ALL_ON_THE_PAGE:
+        assert len(requests) == len(LESSONS[name].exercises)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@every_lesson
+def test_each_listed_mistake_gets_the_same_verdict(python, site, name):
+    requests = []
+    for cell in cells_of(site, LESSONS[name]):
+        if "name" in cell and cell["runs"]:
+            exercise = catalog.find_exercise(cell["name"])
+            ways = [way for mistake in exercise.mistakes for way in mistake.variants]
+            for way in [*exercise.also_right, *ways]:
+                code = f"{setting(exercise)}\n{typed_as(exercise, way)}"
+                typed = {"given": cell["given"], "typed": answered(cell["given"], code)}
+                requests.append({"kind": "check", "name": exercise.name, "cell": typed})
+    differences = []
+    for request, reply in zip(requests, python(requests), strict=True):
+        here = verdict_here(request["cell"]["typed"])
+        if here != (reply.get("status"), reply.get("mistake"), reply.get("where")):
+            differences.append((request["cell"]["typed"], here, reply))
+    assert differences == []
+
+
+def test_whole_numbers_do_not_overflow(python):
+    shown = "print([np.ravel(one).tolist() for one in [{}]])".format
+    cells = [{"given": "", "typed": shown(formula)} for formula in WHOLE_NUMBERS]
+    replies = python([{"kind": "check", "name": "room_area", "cell": cell} for cell in cells])
+    for formula, reply in zip(WHOLE_NUMBERS, replies, strict=True):
+        right = [np.ravel(one).tolist() for one in eval(f"[{formula}]")]
+        assert reply["outputs"] == [{"text": f"{right}\n"}], formula
+
+
+def test_every_explorer_draws_the_same_frame(python):
+    names = list(explorer_names())
+    replies = python([{"kind": "explorer", "name": name, "request": {}} for name in names])
+    for name, reply in zip(names, replies, strict=True):
+        assert reply.get("caption") == find_explorer(name).reply({})["caption"], (name, reply)
+
+
+def test_every_quiz_accepts_its_answer(python):
+    answers = [sorted(one.key) if one.labels else str(one.answer) for one in QUESTIONS]
+    requests = [
+        {"kind": "quiz", "name": question.name, "request": {"answer": answer}}
+        for question, answer in zip(QUESTIONS, answers, strict=True)
+    ]
+    assert {reply.get("status") or reply["error"] for reply in python(requests)} == {"correct"}
+
+
+def test_every_skill_sets_the_same_problem_and_accepts_its_answer(python):
+    requests = []
+    for skill in (skill for lesson in LESSONS.values() for skill in skills_of(lesson)):
+        model = skill.problem(7).exercise.model
+        value = json.dumps(np.asarray(model).tolist())
+        cell = {"given": "", "typed": f'check("practice", {value})'}
+        problem = {"skill": skill.name, "seed": 7}
+        requests.append({"kind": "check", "name": "practice", "cell": cell, "problem": problem})
+    for request, reply in zip(requests, python(requests), strict=True):
+        assert reply.get("status") == "correct", (request, reply)
