@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from docutils import nodes
+
 project = html_title = "Linear regression"
 author = ""
 extensions = ["myst_parser"]
@@ -29,3 +31,11 @@ def setup(app: Any) -> None:
     # Sphinx loads MathJax only where it has parsed a formula, and ours arrive as HTML.
     app.set_html_assets_policy("always")
     app.add_js_file("maths.js", priority=100)
+    app.connect("doctree-read", keep_ids_apart, priority=100)  # before the contents are listed
+
+
+def keep_ids_apart(_app: Any, page: Any) -> None:
+    """The heading "Exercise: predict" would take the id of the exercise `predict`."""
+    markup = "".join(node.astext() for node in page.findall(nodes.raw))
+    for section in page.findall(nodes.section):
+        section["ids"] = [one + "-heading" * (f' id="{one}"' in markup) for one in section["ids"]]

@@ -86,7 +86,7 @@ def test_page_holds_every_figure_exercise_and_quiz(site, name):
     page = (site / f"{name}.html").read_text(encoding="utf-8")
     assert page.count("<figure") == sum("image/png" in out.get("data", {}) for out in outputs)
     assert page.count('data-live="quiz"') == len(LESSONS[name].questions)
-    assert all(f'id="exercise-{exercise.name}"' in page for exercise in LESSONS[name].exercises)
+    assert {page.count(f' id="exercise-{one.name}"') for one in LESSONS[name].exercises} == {1}
     assert "COURSE_PROGRESS" not in page
 
 

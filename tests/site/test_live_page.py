@@ -170,7 +170,7 @@ def test_a_missed_quiz_returns_in_the_next_days_review(page, host):
     review = page.locator("#exercise-review")
     press(review, "Start the review")
     review.get_by_role("button", name="Check answer").wait_for()
-    assert answer(page, "review", "review_answer = -12345").startswith("✗")
+    assert answer(page, "review", "review_answer = -54321").startswith("✗")
     assert not any("sympy" in path for path, _ in host.sent)
     assert answer(page, "power_rule", find_exercise("power_rule").code).startswith("✓")
 
