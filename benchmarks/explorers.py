@@ -1,8 +1,9 @@
-"""Time each explorer from a key press on a slider to the new picture, in JupyterLab in Chromium.
+"""Time each explorer from a key press on a slider to the new picture, in Chromium.
 
-python -m benchmarks.explorers [CHECKOUT ...] [--only NAME ...]
+python -m benchmarks.explorers [CHECKOUT ...] [--site FOLDER] [--only NAME ...]
 
-Each checkout of the course gets a column. With none, this one is timed.
+Each checkout of the course gets a column, timed in JupyterLab, and so does a built web edition.
+With neither, this checkout is timed.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from typing import Any
 from course_utils.data import COURSE_ROOT
 from course_utils.explorers import explorer_names
 from tests.support.browser import chromium
+from tests.support.host import hosting
 from tests.support.lab import commit_prediction, jupyterlab, run_all, write_notebook
 
 WARM_UP, PRESSES = 4, 30
@@ -68,13 +70,31 @@ def time_checkout(
     return {name: median_milliseconds(page, outputs.nth(i)) for i, name in enumerate(names)}
 
 
+def time_site(site: Path, names: list[str]) -> dict[str, float]:
+    times = {}
+    with hosting(site) as host, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        for name in names:
+            address = f"{host.address}{explorer_names()[name].notebook}.html"
+            if page.url != address:
+                page.goto(address)
+                page.wait_for_selector("html[data-python=ready]", timeout=240_000)
+            explorer = page.locator(f"[data-live=explorer][data-name={name}] > .course-live")
+            times[name] = median_milliseconds(page, explorer)
+    return times
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkouts", nargs="*", type=Path, default=[COURSE_ROOT])
+    parser.add_argument("checkouts", nargs="*", type=Path)
+    parser.add_argument("--site", type=Path, help="a folder that `course site` made")
     known = list(explorer_names())
     parser.add_argument("--only", nargs="+", choices=known, default=known, metavar="NAME")
     arguments = parser.parse_args()
-    checkouts, names = [path.resolve() for path in arguments.checkouts], arguments.only
+    sites, names = [arguments.site] if arguments.site else [], arguments.only
+    checkouts = [path.resolve() for path in arguments.checkouts] or [COURSE_ROOT] * (not sites)
+    if sites and not (sites[0] / "python").is_dir():
+        parser.error(f"{sites[0]} is not a built site. Run: course site {sites[0]}")
     for checkout in checkouts:
         if not (checkout / "course_utils").is_dir():
             parser.error(f"{checkout} is not a checkout of the course: it has no course_utils.")
@@ -87,8 +107,10 @@ def main() -> None:
                 times = time_checkout(
                     page, url("timed.ipynb"), work / "timed.ipynb", checkout, names
                 )
-        columns.append(times | {"median": statistics.median(times.values())})
-    print(f"Median of {PRESSES} presses, in ms:", ", ".join(map(str, checkouts)))
+        columns.append(times)
+    columns += [time_site(site, names) for site in sites]
+    columns = [times | {"median": statistics.median(times.values())} for times in columns]
+    print(f"Median of {PRESSES} presses, in ms:", ", ".join(map(str, [*checkouts, *sites])))
     for name in [*names, "median"]:
         print(f"{name:20}", *(f"{one[name]:6.1f}" if name in one else "     -" for one in columns))
 
