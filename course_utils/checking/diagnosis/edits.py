@@ -193,7 +193,10 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
         yield from (
             (2, "setting", f"{bare[:-1]}{', ' * bool(node.args)}{one})") for one in settings
         )
-        yield 2, "setting", bare
+        if node.keywords:
+            yield 1, "setting", bare
+        if isinstance(node.func, ast.Attribute) and node.args and not is_module(node.func):
+            yield 1, "setting", ast.unparse(ast.Call(node.func, node.args[:-1], node.keywords))
     if isinstance(node, ast.Name):
         yield from ((2, "name", other) for other in variables if other != node.id)
     lengths = [f"len({one.arg})" for one in program.nodes if isinstance(one, ast.arg)][:1]

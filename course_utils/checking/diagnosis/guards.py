@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 
 _LARGEST = 2_000_000  # entries in one array
-_COSTS = {"builtins": 1, "math": 1, "numpy": 8, "statistics": 60, "sympy": 80, "pandas": 150}
+_COSTS = {"builtins": 1, "math": 1, "numpy": 8, "statistics": 60, "sympy": 80, "pandas": 190}
 _COSTS |= {"scipy": 300, "sklearn": 1200, "statsmodels": 4000}
+_SLOWER = {"polyfit": 150, "lstsq": 150, "from_formula": 3000, "cross_val_score": 15_000}
 # Calls that touch no file, figure or setting, and whose work is in proportion to their data.
 _PLAIN = """abs all any append argmax argmin argsort array asarray assign astype average bool
 clip column_stack concat concatenate copy corr count count_nonzero cumsum describe dict diff dot
@@ -76,7 +77,7 @@ class Guard:
             raise Stopped
         if not _is_guarded(function):
             owner = getattr(function, "__self__", None)
-            self.spend(_COSTS[library(function)] + 150 * (name in ("polyfit", "lstsq")))
+            self.spend(_COSTS[library(function)] + _SLOWER.get(name, 0))
             given = [owner] * is_data(owner) + given
             self._allow(_call_size(function, name, given))
             if _would_go_astray(name, given):

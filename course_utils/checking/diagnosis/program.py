@@ -82,9 +82,21 @@ class Program:
                 node = node.body
             elif isinstance(node, ast.Name) and (origin := self.origin(node)):
                 node = origin
+            elif isinstance(node, ast.Subscript) and (stored := self._stored_in(node.value)):
+                node = stored[-1]
             else:
                 break
         return node
+
+    def _stored_in(self, table: ast.expr) -> list[ast.expr]:
+        """Each `value` of a `table[key] = value`."""
+        return [
+            node.value
+            for node in self.nodes
+            if isinstance(node, ast.Assign)
+            and isinstance(target := node.targets[0], ast.Subscript)
+            and self.piece(target.value) == self.piece(table)
+        ]
 
     def origin(self, name: ast.Name) -> ast.expr | None:
         """The expression that last gave this name its value, or that its function returns."""

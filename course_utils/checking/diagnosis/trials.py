@@ -21,8 +21,8 @@ from course_utils.checking.diagnosis.guards import Guard, Stopped, guarded, is_d
 from course_utils.checking.diagnosis.program import Program, Span
 
 Digest = list[float]  # a few numbers that stand for a value; empty if the trial gave none
-_ALL_TRIALS, _ONE_TRIAL = 450_000, 90_000  # in the guard's units
-_LONGEST = 3.0  # seconds
+_ALL_TRIALS, _ONE_TRIAL = 380_000, 90_000  # in the guard's units
+_LONGEST = 2.0  # seconds
 _IN_FULL = 12
 _FILE = "<trial>"
 
@@ -193,7 +193,9 @@ def digest(value: Any) -> Digest:
             return [number for part in value for number in digest(part) or [np.nan]]
         if getattr(value, "free_symbols", None):  # a formula is known by its values
             return [float(value.xreplace(_point(value.free_symbols, turn))) for turn in range(3)]
-        if value is None or isinstance(value, str) or size(value) > 500_000:
+        if isinstance(value, str):  # a round number, since a word is easily hit by chance
+            return [1e7 * (1 + zlib.crc32(value.casefold().encode()) % 997)]
+        if value is None or size(value) > 500_000:
             return []
         array = np.asarray(value, dtype=float)
     except (TypeError, ValueError, OverflowError, AttributeError, RecursionError):

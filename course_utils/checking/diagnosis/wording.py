@@ -16,7 +16,7 @@ CHECK = {
     "order": "Check the order of its parts.",
     "swapped": "Check whether two of your variables have changed places.",
     "relative": "Check whether this is the function you mean, or a near relative of it.",
-    "setting": "Check its settings, such as which way along a table it works.",
+    "setting": "Check its settings: is one missing, wrong or not wanted?",
     "name": "Check whether this is the variable you mean.",
     "number": "Check this number against the question.",
     "text": "Check this name against the question.",
