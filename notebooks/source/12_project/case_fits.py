@@ -26,6 +26,8 @@ def read_fit(fit: Any) -> Fit | None:
     """Take a statsmodels result, or scikit-learn's (model, X, y)."""
     if isinstance(fit, tuple | list) and len(fit) == 3 and hasattr(fit[0], "predict"):
         model, X, y = fit
+        if hasattr(model, "transformer_"):  # it rescales the target itself
+            model, y = model.regressor_, model.transformer_.transform(np.reshape(y, (-1, 1)))
         fitted, target = np.ravel(model.predict(X)), np.asarray(y, float).ravel()
         labels = np.asarray(getattr(X, "index", range(len(target))))
         if len(getattr(model, "steps", ())) > 1:

@@ -7,8 +7,9 @@ spoil whatever holds those prices there, run it again, and see whether its answe
 import sys
 import types
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from numbers import Real
 from typing import Any, NamedTuple
 from unittest import mock
 
@@ -46,7 +47,7 @@ def _within_reach(method: Any) -> Iterator[tuple[str, Any]]:
         seen.add(id(thing))
         yield name, thing
         if isinstance(thing, types.FunctionType | type):
-            if "site-packages" not in _file_of(thing):
+            if "-packages" not in _file_of(thing):
                 queue += _named_by(thing)
         elif isinstance(thing, partial):
             queue += [(name, part) for part in (thing.func, *thing.args)]
@@ -87,7 +88,8 @@ def _named_by(thing: Any) -> list[tuple[str, Any]]:
     names = {name for code in codes for name in code.co_names}
     found = [(name, thing.__globals__[name]) for name in sorted(names & thing.__globals__.keys())]
     for name, cell in zip(codes[0].co_freevars, thing.__closure__ or (), strict=True):
-        found.append((name, cell.cell_contents))
+        with suppress(ValueError):  # a variable that has no value yet
+            found.append((name, cell.cell_contents))
     defaults = [*(thing.__defaults__ or ()), *(thing.__kwdefaults__ or {}).values()]
     return found + [("a default argument", value) for value in defaults]
 
@@ -96,13 +98,20 @@ def _columns(thing: Any) -> list[tuple[Any, pd.Series]]:
     """The columns of numbers in a table, a Series, a dictionary, a list or an array."""
     if isinstance(thing, pd.DataFrame):
         columns = [(key, values) for key, values in thing.items() if key not in raw_features()]
-    elif isinstance(thing, pd.Series | dict | list):
+    elif isinstance(thing, np.ndarray) and thing.ndim == 2 and len(thing) > 1000:
+        columns = list(pd.DataFrame(thing).items())
+    elif isinstance(thing, pd.Series) or _is_list_of_numbers(thing):
         columns = [(None, pd.Series(thing))]
-    elif isinstance(thing, np.ndarray) and thing.ndim == 1:
-        columns = [(None, pd.Series(thing.tolist()))]
     else:
         columns = []
     return [(key, values.copy()) for key, values in columns if values.dtype.kind in "iuf"]
+
+
+def _is_list_of_numbers(thing: Any) -> bool:
+    if isinstance(thing, np.ndarray):
+        return thing.ndim == 1
+    parts = thing.values() if isinstance(thing, dict) else thing
+    return isinstance(thing, dict | list) and all(isinstance(part, Real) for part in parts)
 
 
 def _other_numbers(values: Any, where: Any) -> np.ndarray:
@@ -117,8 +126,10 @@ def _spoiled(thing: Any, column: Any, values: pd.Series, where: np.ndarray) -> I
             thing[column] = pd.array(numbers, dtype=values.dtype)
         elif isinstance(thing, dict):
             thing.update(zip(list(thing), numbers.tolist(), strict=True))
+        elif column is not None:
+            thing[:, column] = numbers
         else:
-            getattr(thing, "iloc", thing)[:] = numbers
+            getattr(thing, "iloc", thing)[:] = numbers.tolist() if type(thing) is list else numbers
 
     is_locked = isinstance(thing, np.ndarray) and not thing.flags.writeable
     if is_locked:  # as pandas hands out its columns

@@ -20,9 +20,11 @@ def held_out_prices(values: pd.Series, holder: Any) -> np.ndarray:
     table = table.reset_index(drop=bool(set(table.index.names) & set(table.columns)))
     values = values.astype(float)
     keys = [key for key in raw_features() if key in table]
-    if values.name == "price" and "house" in keys:
+    if values.name == "price" and "house" in keys and table["house"].dtype.kind == "i":
         return is_held_out(table).to_numpy()
-    if len(values) > 1000:  # perhaps one number for each sale, or for each house
+    if (
+        len(values) > 1000 and values.index.nlevels == 1
+    ):  # perhaps one number for each sale, or for each house
         held = whole.index[is_held_out(whole)]
         first_sale = pd.Series(whole.index, whole["house"]).groupby(level=0).first()
         by_house = pd.Index(table.get("house", values.index)).map(first_sale)
@@ -30,8 +32,10 @@ def held_out_prices(values: pd.Series, holder: Any) -> np.ndarray:
             where = rows.isin(held)
             if len(rows) == len(values) and _follows_price(values[where], rows[where]):
                 return where
-        if not keys:
+        if not keys and values.index.dtype.kind == "i":
             table, keys = whole.reindex(values.index), list(raw_features())
+    if values.nunique() < 3:
+        return np.zeros(len(values), bool)
     groupings = [table[[key]] for key in keys] + [values.index.to_frame(index=False)]
     groupings += [table[keys]] * (len(keys) == 2)
     return np.full(len(values), any(_is_group_price(values, by) for by in groupings))

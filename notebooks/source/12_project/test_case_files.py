@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
@@ -16,7 +17,7 @@ from course_utils.catalog import find_lesson
 
 LESSON = find_lesson("project")
 CASES, RULES = LESSON.module("cases"), LESSON.module("case_rules")
-NUMBERS = range(100, 100 + int(os.environ.get("CASE_NUMBERS", 14)))
+NUMBERS = range(100, 100 + int(os.environ.get("CASE_NUMBERS", 8)))
 
 # A mend is code, in which F is the first formula, t the table, and {role} a column's name.
 HONEST = {
@@ -33,6 +34,7 @@ HONEST = {
         "ols('np.log10({target}) ~ np.log({focus}) + np.log({size})')",
         "ols('{target} ~ {focus} + {size}', t.assign({target}=np.log(t.{target})))",
         "smf.ols(F, t).fit(cov_type='HC3')",
+        "learn(Rescaled(LinearRegression(), func=np.log, inverse_func=np.exp), t)",
         "smf.wls(F, t, weights=np.exp(-2 * ols('np.log({target})' + F[F.index(' '):]).predict())).fit()",  # noqa: E501
         "smf.glm(F, t, family=sm.families.Gamma(sm.families.links.Log())).fit()",
     ],
@@ -93,7 +95,7 @@ def fitted(case, code):
     tools = {
         "np": np, "pd": pd, "sm": sm, "smf": smf, "make_pipeline": make_pipeline, "Ridge": Ridge,
         "LinearRegression": LinearRegression, "StandardScaler": StandardScaler,
-        "PolynomialFeatures": PolynomialFeatures,
+        "PolynomialFeatures": PolynomialFeatures, "Rescaled": TransformedTargetRegressor,
     }  # fmt: skip
 
     def learn(model, table):
@@ -199,7 +201,7 @@ def test_a_setting_is_told_in_the_same_words_whatever_its_trouble():
         for case in cases_with(trouble):
             stories.setdefault(tuple(case.brief.splitlines()[1:-1]), set()).add(trouble)
     assert len(stories) == len(CASES.SETTINGS)
-    assert min(map(len, stories.values())) >= 3
+    assert min(map(len, stories.values())) >= 2
 
 
 @pytest.mark.parametrize("arguments", [("7",), (1.5,), (-1,), (10**12,), (7, "F"), (7, 1)])

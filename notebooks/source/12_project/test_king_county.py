@@ -33,6 +33,9 @@ extra = lambda table: 0
 """  # noqa: E501
 
 LEAKS = [
+    "m = sales.groupby('zipcode').mean(numeric_only=True); extra = lambda t: m.price[t.zipcode]",
+    "a = sales[['grade', 'price']].to_numpy(); extra = lambda t: a[t.index, 1] > 5e5",
+    "m = sales.set_index('house').price.groupby(level=0).max(); extra = lambda t: m[t.house]",
     "extra = lambda t: np.log(sales.price / sales.sqft_living)[t.index]",
     "per = sales.price / sales.sqft_living; extra = lambda t: per[t.index]",
     "sales['per'] = sales.price / sales.sqft_living; extra = lambda t: sales.loc[t.index, 'per']",
@@ -65,6 +68,9 @@ LEAKS = [
     "class Lookup:\n    def __call__(self, t): return sales.price[t.index]\nextra = Lookup()",
 ]
 HONEST = [
+    "d = pd.get_dummies(sales.zipcode, dtype=int); extra = lambda t: d.loc[t.index, 98004]",
+    "m = sales.groupby(['zipcode', 'yr_built']).size(); odd = [train, {(1, 2): 3}, [], {}, m]\n"
+    "extra = lambda t: len(odd)",
     "",
     "f = lambda train, new: plain(train[train.price < 2e6], new)",
     "f = lambda train, new: plain(train.sample(frac=0.8), new)",

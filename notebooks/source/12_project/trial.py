@@ -48,10 +48,10 @@ class Trial:
             return not_attempted()
         if isinstance(self.returned, Exception):
             return self._explain(self.returned)
-        if (dependence := self._outside_dependence()) is not None:
-            return dependence
         if self.answers is None:
             return "not_one_price_each" if self.outputs == 1 else "not_one_range_each"
+        if (dependence := self._outside_dependence()) is not None:
+            return dependence
         if self.answers.max() < 30:
             return "still_a_log"
         train, new, _ = split()
@@ -68,10 +68,7 @@ class Trial:
     def _outside_dependence(self) -> str | Result | None:
         from .leaks import suspects
 
-        found = suspects(self.method)
-        if self.answers is None:  # gaps may come from looking up a price that is not there
-            return None
-        for suspect in found:
+        for suspect in suspects(self.method):
             with suspect.spoil():
                 answers = self._read(self._call(*split()[:2]))
             if answers is None or self._differs(answers):
@@ -87,7 +84,8 @@ class Trial:
     def _wobble(self) -> float:
         """How much the answers of a method with its own randomness change from run to run."""
         again = [self._read(self._call(*split()[:2])) for _ in range(3)]
-        return max(float(np.abs(one - self.answers).mean()) for one in again)
+        changes = [np.abs(one - self.answers).mean() for one in again if one is not None]
+        return float(max(changes, default=0))
 
     def _call(self, train: Any, new: Any) -> Any:
         state = np.random.get_state()
