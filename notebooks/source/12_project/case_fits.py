@@ -37,10 +37,10 @@ def read_fit(fit: Any) -> Fit | None:
     if not hasattr(fit, "fittedvalues"):
         return None
     model, fitted = fit.model, np.asarray(fit.fittedvalues)
-    labels = range(len(fitted)) if model.data.row_labels is None else model.data.row_labels
+    rows = range(len(fitted)) if model.data.row_labels is None else model.data.row_labels
     evened = np.asarray(getattr(fit, "resid_pearson", model.endog - fitted))
     is_robust = str(getattr(fit, "cov_type", "")).upper().startswith("HC")
-    return Fit(model.exog, model.endog, fitted, np.asarray(labels), evened, is_robust)
+    return Fit(model.exog, model.endog, fitted, np.asarray(rows), evened, is_robust)
 
 
 def rows_of(fit: Fit, truth: Truth) -> np.ndarray | None:
