@@ -114,7 +114,8 @@ def test_no_mistake_is_misnamed(public, question):
                 verdict(exercise, answer_from(code, exercise.name, data), data) for data in classes
             ]
             wrong = [result for result in results if not result]
-            assert len(wrong) >= 0.8 * len(classes), variant  # rounding early can be lucky
+            may_be_lucky = mistake.name == "rounded_too_early"
+            assert len(wrong) >= (0.5 if may_be_lucky else 0.8) * len(classes), variant
             for result in wrong:
                 assert result.mistake in (mistake.name, None), variant
                 assert mistake.advice in result.advice, variant
