@@ -104,6 +104,8 @@ def from_cells(
                 needed -= own
             reads = set(read(statement))
             needed |= reads - own if isinstance(statement, ast.FunctionDef) else reads
+    if only_functions and len(kept) == 1:  # such as a library's function under another name
+        return None
     text = "\n".join(kept)
     return Program(text) if len(text) < _LONGEST_PROGRAM else None
 
