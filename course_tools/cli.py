@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 
@@ -13,12 +14,15 @@ COMMANDS = {
     "build": ("build.command", "make the learner and solved notebooks from notebooks/source/"),
     "handout": ("homework.command", "make the student notebook of a homework"),
     "grade": ("grading.command", "grade a class's homework and write feedback"),
+    "mark": ("grading.marking.command", "mark writing and settle reviews, in the browser"),
     "site": ("site.command", "build the web edition and the slides"),
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot hold every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _dispatch(words)
     except (CourseError, OSError) as error:

@@ -1,10 +1,9 @@
 """`course grade`: a class's download in, grades and feedback out."""
 
 import argparse
-import itertools
 import os
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
@@ -15,13 +14,16 @@ from course_tools import CourseError
 from course_tools.grading.intake import layouts
 from course_tools.grading.intake.download import open_download
 from course_tools.grading.intake.submission import Submission, choose, join_copies
-from course_tools.grading.reports import gradebook, marks, pages, results_folder
-from course_tools.grading.reports.results_folder import FEEDBACK, GRADES, SUMMARY
-from course_tools.grading.reports.sheets import one_line
+from course_tools.grading.marking import options
+from course_tools.grading.marking.sheet import MarksSheet
+from course_tools.grading.marking.store import Store, read_store
+from course_tools.grading.reports import results_folder, update
+from course_tools.grading.reports.computed import computed_from
+from course_tools.grading.reports.results_folder import SUMMARY
 from course_tools.grading.running.report import Report
 from course_tools.grading.running.runner import Runner
 from course_tools.grading.scoring import classmates, pointers, points
-from course_tools.grading.scoring.grades import GRADED, NEEDS_REVIEW, TO_MARK, Grade
+from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework, load_homework
 
 _QUEUED = 200  # notebooks read ahead, to keep the other cores busy while one notebook hangs
@@ -32,8 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("homework", metavar="HOMEWORK", help="hw1, hw2, hw3, or the folder of your own")
     add("submissions", metavar="SUBMISSIONS", type=Path, help="a notebook, a folder or a zip")
     add("--out", metavar="FOLDER", type=Path, required=True, help="where the results go")
-    add("--gradebook", metavar="SHEET", type=Path, help="Canvas's or Moodle's sheet, to fill in")
-    add("--column", metavar="NAME", help="the gradebook's column for these scores")
     add("--workers", metavar="N", type=int, default=_cores(), help="default: every core")
     add(
         "--time-limit",
@@ -43,17 +43,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for one statement of a notebook, or one question (default: 5)",
     )
     add("--no-sandbox", action="store_true", help="run student code unconfined, with your rights")
+    options.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     out, download = arguments.out.expanduser(), arguments.submissions.expanduser()
     _check_arguments(arguments, out, download)
     homework = load_homework(arguments.homework)
-    marks.MarksSheet(out / marks.FILE_NAME, homework)  # a slip in it is reported before the wait
-    own_files, book = {out.resolve(), homework.folder.resolve()}, None
-    if arguments.gradebook:
-        book = gradebook.read_gradebook(arguments.gradebook, homework.public.name, arguments.column)
-        own_files.add(arguments.gradebook.resolve())
+    store = _store(arguments, homework)
+    MarksSheet(out, homework, store, None)  # a slip in it is reported before the wait
+    own_files = {out.resolve(), homework.folder.resolve()}
+    if update.remembered_gradebook(store, homework):
+        own_files.add(Path(store.settings["gradebook"]))
 
     with open_download(download, leave_out=own_files) as files:
         fates = [(str(file.path), "", "ignored") for file in files if layouts.is_clutter(file)]
@@ -61,7 +62,9 @@ def run(arguments: argparse.Namespace) -> None:
         if not senders:
             raise CourseError(f"{download} holds no submissions.")
         senders = join_copies(senders)
-        notes = results_folder.check_same_class(out, (sender.student for sender in senders))
+        students = [sender.student for sender in senders]
+        results_folder.check_same_class(out, students)
+        extensions = options.extensions(arguments, homework, students)
         runner = Runner(
             workers=min(arguments.workers, len(senders)),
             time_limit=arguments.time_limit,
@@ -76,19 +79,19 @@ def run(arguments: argparse.Namespace) -> None:
     classmates.flag_borrowed_numbers(homework, grades)
     fates += [(path, one.student, fate) for one in grades for path, fate in one.submission.fates]
 
-    sheet = marks.MarksSheet(out / marks.FILE_NAME, homework)
-    notes += sheet.apply(grades)
-    outputs = {GRADES: results_folder.grades_sheet(homework, grades)}
-    if content := sheet.new_content():
-        outputs[marks.FILE_NAME] = content
-    if book:
-        outputs[gradebook.FILE_NAME], book_notes = book.fill(grades, homework.max_score)
-        notes += book_notes
-    elif (out / gradebook.FILE_NAME).exists():
-        notes.append(f"{gradebook.FILE_NAME} is from an earlier run. --gradebook renews it.")
-    outputs[SUMMARY] = pages.summary_page(homework, grades, notes, fates).encode(errors="replace")
-    results_folder.publish(out, itertools.chain(outputs.items(), _feedback(homework, grades)))
-    _print_outcome(grades, notes, out)
+    with results_folder.locked(out):  # another run, or the marking screen, may have written since
+        before = results_folder.earlier_grades(out)
+        notes = results_folder.check_same_class(out, students)
+        computed = computed_from(homework, grades, fates, notes)
+        outcome = update.update(out, homework, computed, _store(arguments, homework), extensions)
+    next_step = f"Open {out / SUMMARY}. To mark, run: course mark {out}"
+    update.print_outcome(outcome, before, next_step)
+
+
+def _store(arguments: argparse.Namespace, homework: KeyedHomework) -> Store:
+    store = read_store(arguments.out.expanduser(), homework)
+    options.remember(arguments, store, homework)
+    return store
 
 
 def _cores() -> int:
@@ -98,13 +101,9 @@ def _cores() -> int:
 def _check_arguments(arguments: argparse.Namespace, out: Path, download: Path) -> None:
     if arguments.workers < 1 or not 0 < arguments.time_limit < float("inf"):
         raise CourseError("--workers and --time-limit must be numbers above 0.")
-    if arguments.column and not arguments.gradebook:
-        raise CourseError("--column names a column of the sheet that --gradebook gives.")
     if out.resolve() == download.resolve():
         raise CourseError("--out must not be the folder of submissions, which is never changed.")
-    ours = [(out / name).resolve() for name in (GRADES, marks.FILE_NAME, gradebook.FILE_NAME)]
-    if arguments.gradebook and arguments.gradebook.resolve() in ours:
-        raise CourseError(f"{arguments.gradebook} would be overwritten. Move or rename it.")
+    update.check_gradebook(out, arguments.gradebook)
     results_folder.refuse_if_not_ours(out)
 
 
@@ -129,25 +128,3 @@ def _grade_all(
             yield next_grade()
     while waiting:
         yield next_grade()
-
-
-def _feedback(homework: KeyedHomework, grades: Sequence[Grade]) -> Iterator[tuple[str, bytes]]:
-    names = pages.page_names(grades)
-    for grade in grades:
-        page = pages.feedback_page(homework, grade)
-        yield f"{FEEDBACK}/{names[grade.student]}", page.encode(errors="replace")
-
-
-def _print_outcome(grades: Sequence[Grade], notes: Sequence[str], out: Path) -> None:
-    counts = Counter(grade.status for grade in grades)
-    flagged = sum(bool(grade.notes) and not grade.needs_review for grade in grades)
-    lines = [
-        f"{counts[GRADED]} graded, {counts[TO_MARK]} with writing to mark, "
-        f"{counts[NEEDS_REVIEW]} in need of review.",
-        *(f"- {one.student}: {' '.join(one.notes)}" for one in grades if one.needs_review),
-        *[f"{flagged} more flagged in the summary, under Who needs a look."] * bool(flagged),
-        *notes,
-        f"Open {out / SUMMARY}. Your own marks go in {out / marks.FILE_NAME}; then grade again.",
-    ]
-    for line in lines:  # a file's name could hold codes that a terminal obeys
-        print(one_line(line))

@@ -1,9 +1,18 @@
 """The private half of one question."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from course_utils.checking import Function, Mistake, Value
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    """One thing that a full answer does."""
+
+    text: str
+    points: float
 
 
 @dataclass(frozen=True)
@@ -12,6 +21,7 @@ class KeyEntry:
     lesson: str  # the lesson's name, such as "squared_loss", or its number
     section: str  # the heading to reread, or to reteach, when the question goes badly
     exercise: Function | Value  # its name is the task's
+    rubric: Sequence[RubricItem] = ()
 
     def __post_init__(self) -> None:
         """A student may copy a number from a cell's output, so six digits of it are enough."""

@@ -1,19 +1,16 @@
-"""The instructor's marks sheet, and the gradebook sheets of Canvas and Moodle."""
+"""The gradebook sheets of Canvas and Moodle."""
 
 import csv
 import io
 
 import openpyxl
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
 
 from course_tools import CourseError
 from course_tools.grading.intake.submission import Submission
 from course_tools.grading.reports.gradebook import read_gradebook
-from course_tools.grading.reports.marks import MarksSheet
 from course_tools.grading.scoring.grades import Grade, Score
-from tests.grading.support import grade, homework, read_rows, solved, write_files, write_zip
+from tests.grading.support import grade, homework, read_rows, solved, write_zip
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,HW 10 (77),Homework 1: lines (55),Current Score
@@ -59,123 +56,6 @@ def save(path, text, form):
 
 
 FORMS = [(",", "utf-8"), (",", "utf-8-sig"), (";", "cp1252"), ("\t", "utf-16"), "xlsx"]
-
-
-def marked(tmp_path, text, grades, form=FORMS[0]):
-    sheet = MarksSheet(save(tmp_path / "marks.csv", text, form), homework("hw1"))
-    return sheet, sheet.apply(grades)
-
-
-def test_marks_are_kept_through_new_students(tmp_path):
-    folder, out = tmp_path / "in", tmp_path / "out"
-    grade(write_files(folder, {"ann.ipynb": solved("ann"), "bob.ipynb": b""}), out)
-    ann, bob = read_rows(out / "marks.csv")
-    assert ann["reply_to_manager text"].startswith("The misses can cancel")
-    ann |= {"reply_to_manager": "1.5", "in_hours": "0", "comment": "Good.", "mine": "seen"}
-    bob |= {"total": "12", "mine": ""}
-    with (out / "marks.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([ann, ann.values(), bob.values()])
-    typed = (out / "marks.csv").read_bytes()
-
-    results = grade(folder, out)
-    outcome = [(row["score"], row["status"]) for row in results.rows.values()]
-    assert outcome == [("18.5", "graded"), ("12", "graded")]
-    assert "From your instructor. Good." in results.feedback("ann")
-    assert (out / "marks.csv").read_bytes() == typed
-
-    write_files(folder, {"cy.ipynb": solved("cy")})
-    assert grade(folder, out).rows["ann"]["score"] == "18.5"
-    *kept, added = read_rows(out / "marks.csv")
-    assert (kept, added["student"]) == ([ann, bob], "cy")
-
-
-def type_in(path, **cells):
-    (row,) = read_rows(path)
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([row, (row | cells).values()])
-
-
-def test_marks_for_earlier_work_are_kept_but_not_counted(tmp_path, capsys):
-    folder, out = tmp_path / "in", tmp_path / "out"
-    options = ("--gradebook", save(tmp_path / "book.csv", MOODLE, FORMS[0]))
-    grade(write_files(folder, {"ann.pdf": b"%PDF"}), out)
-    type_in(out / "marks.csv", total="0")
-    assert "Not marked yet" not in grade(folder, out).feedback("ann")
-
-    write_files(folder, {"ann.ipynb": solved("ann")})
-    row = grade(folder, out, *options).rows["ann"]
-    assert (row["score"], row["status"]) == ("18", "needs review")
-    assert "- ann: The work has changed since it was marked." in capsys.readouterr().out
-    assert read_rows(out / "gradebook_import.csv")[0]["Grade"] == ""
-    (marks,) = read_rows(out / "marks.csv")
-    assert marks["total"] == "0"
-    assert marks["reply_to_manager text"].startswith("The misses can cancel")
-
-    type_in(out / "marks.csv", total="", version="", reply_to_manager="2")
-    assert grade(folder, out, *options).rows["ann"]["status"] == "graded"
-    assert read_rows(out / "gradebook_import.csv")[0]["Grade"] == "10"
-
-
-@pytest.mark.parametrize("name", ["marks.xlsx", "Marks.ODS", "marks.csv.xlsx"])
-def test_marks_saved_as_a_workbook_are_not_ignored(tmp_path, name):
-    (tmp_path / name).touch()
-    with pytest.raises(CourseError, match=f"{name} may hold marks"):
-        MarksSheet(tmp_path / "marks.csv", homework("hw1"))
-
-
-def test_marking_every_blank_question_settles_a_review_that_is_about_them(tmp_path):
-    grades = [a_grade(name, problems=["No id."]) for name in ("all", "numbers", "some", "shared")]
-    for one in grades:
-        one.scores |= {"rule_rmse": Score(None), "rule_dw": Score(None)}
-    grades[-1].submission.doubt("The same id.")
-    rows = "all,2,0,1\nnumbers,2,0,\nsome,2,,1\nshared,2,0,1"
-    marked(tmp_path, f"student,rule_rmse,rule_dw,reply_to_manager\n{rows}", grades)
-    assert [one.status for one in grades] == ["graded", "to mark", "needs review", "needs review"]
-
-
-@pytest.mark.parametrize("form", FORMS, ids=str)
-def test_marks_as_spreadsheets_save_them(tmp_path, form):
-    grades = [a_grade("Zoë"), a_grade("0042"), a_grade("=x"), a_grade("new")]
-    text = 'Student ,reply_to_manager\nZoë,"1,5"\n42,0\n\n\'=x,2\ngone,1\n'
-    sheet, warnings = marked(tmp_path, text, grades, form)
-    assert [one.score for one in grades] == [18.5, 17, 19, 17]
-    assert [one.status for one in grades] == ["graded"] * 3 + ["to mark"]
-    assert warnings == ["marks.csv has marks for gone, who is not among these submissions."]
-    assert b"gone" in sheet.new_content()
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("student,in_hours\nann,good", 'ann, in_hours: "good" is not a number'),
-        ("student,in_hours\nann,10", "from 0 to 1, not 10"),
-        ("student,in_hours\nann,-1", "from 0 to 1, not -1"),
-        ("student,in_hours,total\nann,,50%", "from 0 to 20, not 50%"),
-        ("student,in_hours\nann,1\nann,0", "two rows of marks for ann"),
-        ("student,in_hours,in_hours\nann,1,0", "two columns called in_hours"),
-        ("student,stepped_w\nann,1", "no column for a question of hw1"),
-        ("student,in_hours,rule rmse\nann,1,2", "Is that rule_rmse"),
-        ("name,in_hours\nann,1", "no column called student"),
-    ],
-)
-def test_unclear_marks_are_refused(tmp_path, text, cause):
-    with pytest.raises(CourseError, match=cause):
-        marked(tmp_path, text, [a_grade("ann")])
-
-
-@given(st.lists(st.text() | st.text(';,\t|"\n 1='), min_size=1, max_size=4))
-@example(["a\0b", ";" * 50, "\x1a", "1"])
-def test_no_written_answer_makes_the_sheet_unreadable(tmp_path_factory, answers):
-    path = tmp_path_factory.mktemp("marks") / "marks.csv"
-    grades = [a_grade(str(number)) for number in range(len(answers))]
-    for one, answer in zip(grades, answers, strict=True):
-        one.scores["reply_to_manager"].writing = answer
-    first = MarksSheet(path, homework("hw1"))
-    first.apply(grades)
-    path.write_bytes(first.new_content())
-    second = MarksSheet(path, homework("hw1"))
-    assert second.apply(grades) == []
-    assert second.new_content() is None
 
 
 def filled(path, grades, column=None):

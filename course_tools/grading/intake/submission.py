@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from course_tools.grading.intake.download import File
 from course_tools.grading.intake.layouts import Sender, copy_number, is_notebook, original_name
@@ -37,6 +38,8 @@ class Submission:
     sizes: list[int] = field(default_factory=list)  # of the files, if there is nothing to run
     problems: list[str] = field(default_factory=list)  # each one means "needs review"
     is_in_doubt: bool = False
+    submitted_at: datetime | None = None
+    is_late: bool = False  # by the platform's word
     flags: list[str] = field(default_factory=list)
     fates: list[tuple[str, str]] = field(default_factory=list)  # each file, and what became of it
 
@@ -125,6 +128,7 @@ def choose(sender: Sender, question_names: Sequence[str]) -> Submission:
     else:
         submission.cells, submission.prose = cells.code, cells.prose
     if chosen in sender.late:
+        submission.is_late = True
         submission.flags.append("Late.")
     if chosen is not last_by_name:
         submission.flags.append(

@@ -1,7 +1,9 @@
 """The feedback pages and the class summary."""
 
+import base64
 import re
 import statistics
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +12,11 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
+from course_tools.grading.reports import wording
 from course_tools.grading.reports.sheets import written
 from course_tools.grading.scoring.grades import TO_MARK, Grade, Score
 from course_tools.homework.folder import KeyedHomework, KeyedTask
 from course_utils import display
-from course_utils.homework import Writing
 from course_utils.homework.student_id import tidy_id
 
 SIGNATURE = '<meta name="generator" content="course grade">'
@@ -32,9 +34,10 @@ class QuestionTally:
 
 
 @cache
-def _template(name: str) -> jinja2.Template:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
+        auto_reload=False,
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -43,10 +46,14 @@ def _template(name: str) -> jinja2.Template:
     environment.filters |= {
         "prose": lambda text: Markup(display.as_html(text)),
         "points": lambda number: written(number) or "–",
+        "handout": lambda text: Markup(wording.handout_html(text)),
+        "signed": lambda number: f"{'−' if number < 0 else '+'}{written(abs(number))}",
+        "picture": lambda png: f"data:image/png;base64,{base64.b64encode(png).decode()}",
+        "address": wording.section_address,
         "label": lambda name: name.replace("_", " "),
     }
     environment.globals |= {"colours": display, "signature": Markup(SIGNATURE)}
-    return environment.get_template(name)
+    return environment
 
 
 def page_names(grades: Sequence[Grade]) -> dict[str, str]:
@@ -54,7 +61,10 @@ def page_names(grades: Sequence[Grade]) -> dict[str, str]:
     names: dict[str, str] = {}
     uses: Counter[str] = Counter()
     for grade in grades:
-        stem = re.sub(r"[^\w.-]+", "_", grade.student)[:60].strip("._-") or "student"
+        # Vowel signs and accents are marks, which \w leaves out.
+        name = unicodedata.normalize("NFC", grade.student)
+        kept = "".join({one for one in name if unicodedata.category(one).startswith("M")})
+        stem = re.sub(rf"[^\w.{kept}-]+", "_", name)[:60].strip("._-") or "student"
         stem = "_" * bool(_RESERVED_ON_WINDOWS.fullmatch(stem.partition(".")[0])) + stem
         uses[stem.casefold()] += 1
         count = uses[stem.casefold()]
@@ -62,15 +72,21 @@ def page_names(grades: Sequence[Grade]) -> dict[str, str]:
     return names
 
 
-def feedback_page(homework: KeyedHomework, grade: Grade) -> str:
+def feedback_page(homework: KeyedHomework, grade: Grade, site: str | None = None) -> str:
     """Text is quoted only if it was typed: code could have put the hidden inputs into it."""
     typed = "\n".join([*(grade.submission.cells or []), *grade.submission.prose])
     is_id_typed = grade.student_id and grade.student_id in (tidy_id(typed) or "")
-    return _template("feedback.html").render(
-        homework=homework,
-        grade=grade,
-        typed=typed,
-        student_id=grade.student_id if is_id_typed else None,
+    return (
+        templates()
+        .get_template("feedback.html")
+        .render(
+            words=wording.wordings(homework),
+            site=site,
+            homework=homework,
+            grade=grade,
+            typed=typed,
+            student_id=grade.student_id if is_id_typed else None,
+        )
     )
 
 
@@ -79,10 +95,11 @@ def summary_page(
     grades: Sequence[Grade],
     notes: Sequence[str],
     fates: Sequence[tuple[str, str, str]],
+    site: str | None = None,
 ) -> str:
     counted = [grade for grade in grades if not grade.needs_review]
     scores = [grade.score or 0 for grade in counted]
-    writing = [question for question in homework.questions if isinstance(question.task, Writing)]
+    writing, words = [*filter(wording.is_by_hand, homework.questions)], wording.wordings(homework)
     tallies = [
         _tally(question, [grade.scores[question.name] for grade in counted])
         for question in homework.questions
@@ -90,35 +107,46 @@ def summary_page(
     ]
     mistakes = [(count, name, tally) for tally in tallies for name, count in tally.mistakes.items()]
     mistakes.sort(key=lambda entry: -entry[0])
-    slips: dict[str, Counter[int]] = {}
-    for count, name, tally in mistakes:
-        if tally.question.is_slip(name):
-            slips.setdefault(name, Counter())[tally.question.number] = count
-    return _template("summary.html").render(
-        homework=homework,
-        grades=grades,
-        pages=page_names(grades),
-        counted=len(counted),
-        to_mark=sum(grade.status == TO_MARK for grade in grades),
-        median=statistics.median(scores) if scores else None,
-        bars=_bars(scores, homework.max_score),
-        tallies=tallies,
-        mistakes=[entry for entry in mistakes if not entry[2].question.is_slip(entry[1])][:10],
-        slips=sorted(slips.items(), key=lambda entry: -entry[1].total()),
-        writing=writing,
-        notes=notes,
-        fates=fates,
+    slips: dict[str, Counter[str]] = {}
+    for tally in tallies:
+        for name in filter(tally.question.is_slip, tally.mistakes):
+            slips.setdefault(name, Counter())[words[tally.question.name].number] = tally.mistakes[
+                name
+            ]
+    return (
+        templates()
+        .get_template("summary.html")
+        .render(
+            words=words,
+            site=site,
+            homework=homework,
+            grades=grades,
+            pages=page_names(grades),
+            counted=len(counted),
+            to_mark=sum(grade.status == TO_MARK for grade in grades),
+            median=statistics.median(scores) if scores else None,
+            bars=_bars(scores, homework.max_score),
+            tallies=tallies,
+            mistakes=[entry for entry in mistakes if not entry[2].question.is_slip(entry[1])][:10],
+            slips=sorted(slips.items(), key=lambda entry: -entry[1].total()),
+            writing=writing,
+            notes=notes,
+            fates=fates,
+        )
     )
 
 
 def _tally(question: KeyedTask, scores: Sequence[Score]) -> QuestionTally:
-    results = [score.result for score in scores if score.result is not None]
+    lost = [score for score in scores if score.points != question.task.points]
+    results = [score.result for score in lost if score.result is not None]
     return QuestionTally(
         question,
         passed=sum(score.points == question.task.points for score in scores),
         judged=sum(score.points is not None for score in scores),
         mistakes=Counter(result.mistake for result in results if result.mistake),
-        advice={result.mistake: result.advice for result in results if result.mistake},
+        advice={
+            mistake.name: mistake.advice for mistake in reversed(question.key.exercise.mistakes)
+        },
     )
 
 

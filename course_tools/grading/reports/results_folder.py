@@ -1,7 +1,10 @@
 """Write the results so that an interrupted run leaves the earlier ones whole."""
 
+import os
+import sqlite3
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from course_tools import CourseError
@@ -10,6 +13,8 @@ from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
 
 GRADES, SUMMARY, FEEDBACK = "grades.csv", "summary.html", "feedback"
+_LONGEST_WAIT = 120  # seconds
+Rows = dict[str, dict[str, str]]  # of grades.csv, by student and then by column
 
 
 def refuse_if_not_ours(out: Path) -> None:
@@ -21,12 +26,18 @@ def refuse_if_not_ours(out: Path) -> None:
                 raise CourseError(f"{out / name} would be overwritten. Choose another --out.")
 
 
+def earlier_grades(out: Path) -> Rows:
+    try:
+        sheet = sheets.read_under_header(out / GRADES)
+    except CourseError:  # there are no earlier results
+        return {}
+    rows = [dict(zip(sheet.header, row, strict=True)) for row in sheet.rows]
+    return {sheets.without_apostrophe(row.get("student", "")): row for row in rows}
+
+
 def check_same_class(out: Path, students: Iterable[str]) -> list[str]:
     """Refuse to drop most of the earlier students. Return a warning if a few are dropped."""
-    try:
-        earlier = [row[0] for row in sheets.read_under_header(out / GRADES).rows]
-    except CourseError:  # there are no earlier results to lose
-        return []
+    earlier = earlier_grades(out)
     present = set(map(sheets.as_saved, students))
     gone = [student for student in earlier if sheets.as_saved(student) not in present]
     if len(gone) > max(1, len(earlier) / 2):
@@ -45,28 +56,92 @@ def grades_sheet(homework: KeyedHomework, grades: Sequence[Grade]) -> bytes:
     for grade in grades:
         totals = map(sheets.written, (grade.score, homework.max_score))
         points = [sheets.written(grade.scores[name].points) for name in names]
-        rows.append([grade.student, *totals, grade.status, *points, " ".join(grade.notes)])
+        changes = [f"{reason}: {round(change, 2):+g}." for reason, change in grade.adjustments]
+        notes = " ".join([*grade.notes, *filter(None, [grade.late_note]), *changes])
+        rows.append([grade.student, *totals, grade.status, *points, notes])
     return sheets.csv_bytes(rows)
 
 
+def changed_scores(before: Rows, grades: Sequence[Grade]) -> list[str]:
+    lines, earlier = [], {sheets.as_saved(student): row for student, row in before.items()}
+    for grade in grades:
+        row = before.get(grade.student) or earlier.get(sheets.as_saved(grade.student))
+        if row and _differs(row.get("score", ""), grade.score):
+            scores = grade.scores.items()
+            names = [name for name, one in scores if _differs(row.get(name, ""), one.points)]
+            old, new = row.get("score") or "no score", sheets.written(grade.score) or "no score"
+            cause = ", ".join(names) or "lateness, an adjustment or a total"
+            lines.append(f"- {grade.student}: {old} to {new} ({cause})")
+    if not lines:
+        return ["No score has changed."] * bool(before)
+    return [f"Scores that changed: {len(lines)}.", *lines]
+
+
+@contextmanager
+def locked(out: Path) -> Iterator[None]:
+    """One writer at a time. SQLite's lock works on every system, and ends with its process."""
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(out / ".lock", timeout=_LONGEST_WAIT)) as lock:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+    except sqlite3.Error as error:
+        raise CourseError(f"{out} is in use by another run, or read-only: {error}.") from error
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """After a crash the file is the old one or the new one."""
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
+        with Path(folder, path.name).open("wb") as draft:
+            draft.write(content)
+            draft.flush()
+            os.fsync(draft.fileno())
+        Path(draft.name).replace(path)
+
+
 def publish(out: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    """Write every file aside first. Only then does each one replace its earlier version."""
+    """Write every file aside first. If one cannot be replaced, put the others back."""
     (out / FEEDBACK).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=out) as folder:
-        drafts = {}
-        for number, (name, content) in enumerate(files):
-            drafts[out / name] = Path(folder, str(number))
-            drafts[out / name].write_bytes(content)
-        # Before the moves: where letter case is ignored, an old name may be a new page's too.
-        for page in (out / FEEDBACK).glob("*.html"):
-            if page not in drafts and _is_our_page(page):
-                page.unlink()
+        drafts: dict[Path, Path | None] = {}
+        paths, present = set(), {*out.iterdir(), *(out / FEEDBACK).iterdir()}
+        for name, content in files:
+            paths.add(path := out / name)
+            if path not in present or path.read_bytes() != content:
+                drafts[path] = draft = Path(folder, str(len(drafts)))
+                draft.write_bytes(content)
+        # Stale pages go first: where letter case is ignored, an old name may be a new page's too.
+        stale = [page for page in present - paths if page.parent != out and _is_our_page(page)]
+        _replace_all(dict.fromkeys(stale) | drafts)
+
+
+def _replace_all(drafts: dict[Path, Path | None]) -> None:
+    replaced: list[tuple[Path, bytes | None]] = []
+    try:
         for path, draft in drafts.items():
-            try:
+            old = path.read_bytes() if path.exists() else None
+            if draft:
                 draft.replace(path)
-            except PermissionError as error:
-                advice = "If it is open in a spreadsheet, close it and grade again."
-                raise CourseError(f"{path} cannot be replaced. {advice}") from error
+            else:
+                path.unlink()
+            replaced.append((path, old))
+    except BaseException as error:
+        for done, old in reversed(replaced):
+            if old is None:
+                done.unlink()
+            else:
+                write_whole(done, old)
+        if isinstance(error, PermissionError):
+            raise CourseError(
+                f"{path} cannot be replaced, so no result was changed. If it is open in a "
+                "spreadsheet, close it and try again."
+            ) from error
+        raise
+
+
+def _differs(cell: str, points: float | None) -> bool:
+    return cell.replace(",", ".") != sheets.written(points)
 
 
 def _start(path: Path) -> bytes:

@@ -28,6 +28,11 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
 
 
+def without_apostrophe(cell: str) -> str:
+    """Undo `as_text`. A spreadsheet shows that apostrophe, and saves it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+
+
 def as_saved(student: str) -> str:
     """Saving a sheet can drop the zeros before a number, or the apostrophe before a formula."""
     return " ".join(unicodedata.normalize("NFC", student).casefold().split()).lstrip("'0")

@@ -15,6 +15,13 @@ class Score:
     writing: str = ""
     by_instructor: bool = False
     answer: float | str | None = None  # the student's own number or letter
+    figure: bytes | None = None  # a PNG, for the instructor to mark
+    reasons: list[tuple[str, float]] = field(default_factory=list)  # ticked items, and their cost
+    comment: str = ""
+
+    @property
+    def has_work_to_mark(self) -> bool:
+        return bool(self.writing or self.figure)
 
 
 @dataclass
@@ -26,6 +33,9 @@ class Grade:
     shares_id_with: list[str] = field(default_factory=list)  # kept out of the student's feedback
     total: float | None = None  # the instructor's own, which also settles a review
     comment: str = ""
+    settled: list[str] | None = None  # the notes that the instructor has dealt with
+    adjustments: list[tuple[str, float]] = field(default_factory=list)  # each reason, and points
+    late_note: str = ""
 
     @property
     def student(self) -> str:
@@ -39,19 +49,43 @@ class Grade:
         )
 
     @property
+    def subtotal(self) -> float:
+        return sum(score.points or 0 for score in self.scores.values())
+
+    @property
     def score(self) -> float | None:
         if self.total is not None:
             return self.total
-        points = [score.points for score in self.scores.values() if score.points is not None]
-        return sum(points) if points else None
+        is_blank = all(score.points is None for score in self.scores.values())
+        if is_blank and not self.adjustments and self.needs_review:
+            return None
+        return round(self.subtotal + sum(points for _, points in self.adjustments), 6)
 
     @property
     def status(self) -> str:
         if self.total is not None:
             return GRADED
-        if self.submission.problems and not self._is_marked_by_hand:
+        if self.submission.problems and not (self._is_settled or self._is_marked_by_hand):
             return NEEDS_REVIEW
-        return TO_MARK if any(score.points is None for score in self.scores.values()) else GRADED
+        blanks = [score for score in self.scores.values() if score.points is None]
+        is_waiting = any(score.has_work_to_mark or not self._is_settled for score in blanks)
+        return TO_MARK if is_waiting else GRADED
+
+    @property
+    def needs_review(self) -> bool:
+        return self.status == NEEDS_REVIEW
+
+    @property
+    def needs_a_look(self) -> bool:
+        if self.total is not None:
+            return False
+        seen = [*(self.settled or []), *([] if self.needs_review else self.submission.problems)]
+        return any(note not in seen for note in self.notes)
+
+    @property
+    def _is_settled(self) -> bool:
+        """A cause that has arisen since opens the review again."""
+        return self.settled is not None and set(self.submission.problems) <= set(self.settled)
 
     @property
     def _is_marked_by_hand(self) -> bool:
@@ -60,9 +94,5 @@ class Grade:
         return (
             not self.submission.is_in_doubt
             and any(score.by_instructor for score in scores)
-            and all(score.points is not None or score.writing for score in scores)
+            and all(score.points is not None or score.has_work_to_mark for score in scores)
         )
-
-    @property
-    def needs_review(self) -> bool:
-        return self.status == NEEDS_REVIEW

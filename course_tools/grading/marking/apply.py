@@ -1,0 +1,78 @@
+"""Put the instructor's decisions into the computed grades."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from course_tools.grading.marking import cells, lateness, rubric
+from course_tools.grading.marking.store import Mark, Store, StudentMarks, work_version
+from course_tools.grading.scoring.grades import Grade
+from course_tools.homework.folder import KeyedHomework
+
+CHANGED = "The work has changed since it was marked."
+_NOT_COUNTED = (
+    "Your marks are kept, but not counted. Check them, then keep them on the marking screen, or "
+    "clear this student's version in marks.csv."
+)
+
+
+def marked(store: Store, homework: KeyedHomework, grades: Sequence[Grade]) -> list[Grade]:
+    """Copies of the grades. Marks that name no version of the work are tied to the present one."""
+    policy = lateness.late_policy(store.settings, homework.max_score)
+    return [_marked(store, homework, policy, grade) for grade in grades]
+
+
+def _marked(
+    store: Store, homework: KeyedHomework, policy: lateness.LatePolicy, computed: Grade
+) -> Grade:
+    old = computed.submission
+    submission = replace(old, problems=[*old.problems], flags=[*old.flags])
+    grade = replace(computed, submission=submission, scores={**computed.scores})
+    marks, version = store.marks(grade.student), work_version(submission)
+    if marks.is_blank or not marks.version:
+        marks.version = version
+    elif marks.version != version:
+        submission.doubt(CHANGED)
+        submission.flags.append(_NOT_COUNTED)
+        marks = StudentMarks(extension=marks.extension)
+
+    for question in homework.questions:
+        mark, score = marks.questions.get(question.name, Mark()), grade.scores[question.name]
+        if mark.is_given:
+            reasons = [(item.text, item.points) for item in rubric.ticked(store, question, mark)]
+            points = rubric.points_of(store, question, mark)
+            score = replace(score, points=points, by_instructor=True, reasons=reasons)
+        grade.scores[question.name] = replace(score, comment=mark.comment)
+    grade.comment, grade.settled = marks.comment, marks.settled
+    grade.total = cells.total_now(marks, homework, computed)
+
+    late = policy.judge(submission, marks)
+    grade.late_note = late.note
+    if grade.total is not None:
+        grade.adjustments = [("Your instructor set this total", grade.total - grade.subtotal)]
+        return grade
+    if late.is_unknown:
+        submission.doubt(lateness.UNTIMED)
+    adjusted = min(max(grade.subtotal + (marks.adjustment or 0), 0), homework.max_score)
+    changes = [
+        ("Adjusted by your instructor", adjusted - grade.subtotal),
+        ("Late", -min(late.penalty, adjusted)),
+    ]
+    grade.adjustments = [(reason, points) for reason, points in changes if round(points, 6)]
+    return grade
+
+
+def reminders(store: Store, homework: KeyedHomework, grades: Sequence[Grade]) -> list[str]:
+    """What the instructor should know of the marked grades as a whole."""
+    policy = lateness.late_policy(store.settings, homework.max_score)
+    untyped = [one.submission for one in grades if store.marks(one.student).days_late is None]
+    unexplained = sum(
+        score.by_instructor
+        and score.result is None
+        and score.points != question.task.points
+        and not (score.reasons or score.comment or grade.comment)
+        for grade in grades
+        for question in homework.questions
+        for score in [grade.scores[question.name]]
+    )
+    note = f"Part marks with no ticked item or comment to tell the student why: {unexplained}."
+    return policy.what_is_missing(untyped) + [note] * bool(unexplained)

@@ -1,0 +1,102 @@
+"""A student's marks as named cells of text: a row of marks.csv, or the boxes on the screen."""
+
+from course_tools import CourseError
+from course_tools.grading.marking import rubric
+from course_tools.grading.marking.store import Mark, Store, StudentMarks
+from course_tools.grading.reports.sheets import written
+from course_tools.grading.scoring.grades import Grade
+from course_tools.homework.folder import KeyedHomework
+from course_utils.tables import TableError, parse_number
+
+COMMENT, TOTAL, VERSION = "comment", "total", "version"
+ADJUSTMENT, SETTLED = "adjust by", "review settled"
+EXTENSION, DAYS_LATE = "extension days", "late by days"
+_PLAIN_NUMBERS = {ADJUSTMENT: "adjustment", EXTENSION: "extension", DAYS_LATE: "days_late"}
+_MOST_DAYS = 365
+
+
+def comment_on(question: str) -> str:
+    return f"{question} {COMMENT}"
+
+
+def is_comment(name: str) -> bool:
+    return name.rpartition(" ")[2] == COMMENT
+
+
+def read_cells(store: Store, homework: KeyedHomework, grade: Grade) -> dict[str, str]:
+    """`grade` is as the grader left it, here and below."""
+    marks, cells = store.marks(grade.student), {}
+    for question in homework.questions:
+        mark = marks.questions.get(question.name, Mark())
+        cells[question.name] = written(rubric.points_of(store, question, mark))
+        cells[comment_on(question.name)] = mark.comment
+    cells |= {name: written(getattr(marks, field)) for name, field in _PLAIN_NUMBERS.items()}
+    return cells | {
+        COMMENT: marks.comment,
+        SETTLED: "" if marks.settled is None else "yes",
+        TOTAL: written(total_now(marks, homework, grade)),
+        VERSION: marks.version,
+    }
+
+
+def tidy(homework: KeyedHomework, name: str, typed: str) -> str:
+    """One spelling for each value. Refuses what is unclear."""
+    typed = "\n".join(typed.strip().splitlines())
+    if typed == "#NAME?":
+        raise CourseError("the spreadsheet took this for a formula. Type an apostrophe before it.")
+    if not typed or is_comment(name):
+        return "".join(one if one.isprintable() or one == "\n" else " " for one in typed).strip()
+    if name == VERSION:
+        return typed.lower()
+    if name == SETTLED:
+        if typed.casefold() not in ("yes", "y", "x", "no"):
+            raise CourseError(f"type yes, or leave it blank, not {typed}.")
+        return "" if typed.casefold() == "no" else "yes"
+    most = {one.name: one.task.points for one in homework.questions}.get(name, homework.max_score)
+    unit, most = ("days", _MOST_DAYS) if name in (EXTENSION, DAYS_LATE) else ("points", most)
+    return written(number_between(typed, -most if name == ADJUSTMENT else 0, most, unit))
+
+
+def number_between(typed: str, least: float, most: float, unit: str = "points") -> float:
+    try:
+        number = parse_number(typed)
+    except TableError as error:
+        raise CourseError(str(error)) from error
+    if "%" in typed or not least <= number <= most:
+        raise CourseError(f"give {unit} from {least:g} to {most:g}, not {typed}.")
+    return number
+
+
+def write_cell(marks: StudentMarks, grade: Grade, name: str, cell: str) -> None:
+    """`cell` has been through `tidy`."""
+    if name == COMMENT:
+        marks.comment = cell
+    elif is_comment(name):
+        marks.questions.setdefault(name.partition(" ")[0], Mark()).comment = cell
+    elif name == VERSION:
+        marks.version = cell
+    elif name == SETTLED:
+        marks.settled = list(grade.notes) if cell else None
+    elif name in _PLAIN_NUMBERS:
+        setattr(marks, _PLAIN_NUMBERS[name], float(cell) if cell else None)
+    elif name == TOTAL:
+        marks.total = float(cell) if cell else None
+        scores = grade.scores.items()
+        marks.total_saw = {key: one.points for key, one in scores if one.points is not None}
+    else:
+        mark = marks.questions.setdefault(name, Mark())
+        mark.points, mark.ticks = float(cell) if cell else None, None
+
+
+def total_now(marks: StudentMarks, homework: KeyedHomework, grade: Grade) -> float | None:
+    """A typed total moves with the automatic points, so a mended key reaches it. 0 stays 0."""
+    if not marks.total:
+        return marks.total
+    gained = sum(
+        score.points - marks.total_saw[name]
+        for name, score in grade.scores.items()
+        if score.points is not None
+        and name in marks.total_saw
+        and not marks.questions.get(name, Mark()).is_given
+    )
+    return min(max(marks.total + gained, 0), homework.max_score)

@@ -1,0 +1,58 @@
+"""`course mark`: the marking screen. It keeps the results folder up to date as you go."""
+
+import argparse
+import asyncio
+import contextlib
+import signal
+import threading
+import webbrowser
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.marking import options
+from course_tools.grading.marking.desk import Desk
+from course_tools.grading.marking.server import Server
+from course_tools.grading.marking.store import read_store
+from course_tools.grading.reports import results_folder, update
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("results", metavar="RESULTS", type=Path, help="the --out folder of course grade")
+    add("--update", action="store_true", help="only take in marks.csv and the options below")
+    add("--no-browser", action="store_true", help="only print the screen's address")
+    add("--port", metavar="N", type=int, default=0, help="default: any that is free")
+    options.add_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    out = arguments.results.expanduser()
+    if not 0 <= arguments.port < 2**16:
+        raise CourseError("--port takes a number up to 65535.")
+    update.check_gradebook(out, arguments.gradebook)
+    desk = Desk(out)
+    with results_folder.locked(out):
+        before, homework = results_folder.earlier_grades(out), desk.homework
+        store = read_store(out, homework)
+        options.remember(arguments, store, homework)
+        students = [grade.student for grade in desk.computed.grades]
+        extensions = options.extensions(arguments, homework, students)
+        outcome = update.update(out, homework, desk.computed, store, extensions)
+    if not arguments.update:
+        with contextlib.suppress(KeyboardInterrupt):
+            asyncio.run(_serve(desk, arguments))
+        outcome = desk.bring_up_to_date()
+    update.print_outcome(outcome, before, f"The sheets and pages in {out} are up to date.")
+
+
+async def _serve(desk: Desk, arguments: argparse.Namespace) -> None:
+    server, stopped = Server(desk, arguments.port), asyncio.Event()
+    with contextlib.suppress(NotImplementedError):  # on Windows
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopped.set)
+    print(f"Mark at {server.address}\nEach mark is saved at once. Ctrl+C stops.", flush=True)
+    if not arguments.no_browser:
+        threading.Thread(target=webbrowser.open, args=[server.first_address], daemon=True).start()
+    try:
+        await stopped.wait()
+    finally:
+        server.stop()

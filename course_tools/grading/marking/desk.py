@@ -1,0 +1,134 @@
+"""What the marking screen reads and changes. Each step starts from the files, under their lock."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.marking import apply, cells
+from course_tools.grading.marking import store as stores
+from course_tools.grading.marking.sheet import FILE_NAME as SHEET
+from course_tools.grading.marking.sheet import MarksSheet
+from course_tools.grading.marking.store import Item, Mark, Store
+from course_tools.grading.reports import computed as computeds
+from course_tools.grading.reports import results_folder, update
+from course_tools.grading.scoring.grades import Grade
+from course_tools.homework.folder import KeyedTask
+
+
+class Desk:
+    def __init__(self, out: Path) -> None:
+        self.out = out
+        self.is_behind = False  # whether the sheets and pages lack a change
+        self.sheet_notes: list[str] = []
+        self._stamps: dict[str, object] = {}
+        self._load()
+
+    @contextlib.contextmanager
+    def _opened(self) -> Iterator[Store]:
+        """The store, with any edits to marks.csv. Changes to it are saved on leaving."""
+        with results_folder.locked(self.out):
+            self._load()
+            store = stores.read_store(self.out, self.homework)
+            before = store.content()
+            stamp = self._stamp(SHEET)
+            if stamp != self._stamps.get(SHEET):
+                try:
+                    sheet = MarksSheet(self.out, self.homework, store, self.computed.grades)
+                    self.sheet_notes = sheet.take_in()
+                except CourseError as error:  # marking can go on while the sheet is mended
+                    self.sheet_notes, stamp = [str(error)], None
+            yield store
+            if (content := store.content()) != before:
+                results_folder.write_whole(self.out / stores.FILE_NAME, content)
+                self.is_behind = True
+            self._stamps[SHEET] = stamp
+
+    def look(self) -> tuple[Store, list[Grade]]:
+        with self._opened() as store:
+            return store, apply.marked(store, self.homework, self.computed.grades)
+
+    def has_news(self) -> bool:
+        """Whether `bring_up_to_date` has anything to do."""
+        return self.is_behind or self._stamp(SHEET) != self._stamps.get(SHEET)
+
+    def bring_up_to_date(self) -> update.Outcome:
+        with results_folder.locked(self.out):
+            self._load()
+            store = stores.read_store(self.out, self.homework)
+            outcome = update.update(self.out, self.homework, self.computed, store, {})
+        self.is_behind = False
+        return outcome
+
+    def change(self, request: Mapping[str, str]) -> None:
+        """Make one small change, so that two tabs do not undo each other's work."""
+        with self._opened() as store:
+            if request["action"] in ("item text", "item points", "new item"):
+                return self._change_rubric(store, request)
+            grade = self.by_key.get(request["who"])
+            if grade is None or request["version"] != stores.work_version(grade.submission):
+                raise CourseError("This student's work has been graded anew. Reload the page.")
+            marks = store.marks(grade.student)
+            if marks.is_blank or request["action"] == "keep":
+                marks.version = request["version"]
+            if request["action"] == "cell":
+                self._change_cell(store, grade, request)
+            elif request["action"] == "settle":
+                seen = apply.marked(store, self.homework, [grade])[0]
+                marks.settled = seen.notes if request["value"] else None
+            elif request["action"] != "keep":
+                self._tick(store, grade, request)
+
+    def _change_cell(self, store: Store, grade: Grade, request: Mapping[str, str]) -> None:
+        name = request["name"]
+        now = cells.read_cells(store, self.homework, grade)[name]
+        cell = cells.tidy(self.homework, name, request["value"])
+        if now not in (cell, cells.tidy(self.homework, name, request["was"])):
+            raise CourseError(f'Another tab or {SHEET} has made this "{now}". Reload the page.')
+        if cell != now:
+            cells.write_cell(store.marks(grade.student), grade, name, cell)
+
+    def _tick(self, store: Store, grade: Grade, request: Mapping[str, str]) -> None:
+        question = self._question(request)
+        mark = store.marks(grade.student).questions.setdefault(question.name, Mark())
+        is_open = grade.scores[question.name].points is None
+        if request["action"] == "accept":
+            if is_open and not mark.is_given:
+                mark.ticks = []
+        elif request["action"] == "tick" and request["name"] in store.rubrics[question.name]:
+            others = [key for key in mark.ticks or [] if key != request["name"]]
+            ticks = others + [request["name"]] * bool(request["value"])
+            mark.points, mark.ticks = None, ticks if ticks or is_open else None
+        else:
+            raise CourseError("The rubric has changed. Reload the page.")
+
+    def _change_rubric(self, store: Store, request: Mapping[str, str]) -> None:
+        question, value = self._question(request), " ".join(request["value"].split())
+        items = store.rubrics.setdefault(question.name, {})
+        if not value:
+            raise CourseError("An item needs words and points.")
+        if request["action"] == "item text":
+            items[request["name"]].text = value
+        elif request["action"] == "item points":
+            items[request["name"]].points = cells.number_between(value, 0, question.task.points)
+        else:
+            points = cells.number_between(request["points"], 0, question.task.points)
+            items[stores.digest(f"{len(items)} {value}")] = Item(value, points)
+
+    def _question(self, request: Mapping[str, str]) -> KeyedTask:
+        return {one.name: one for one in self.homework.questions}[request["question"]]
+
+    def _load(self) -> None:
+        """Read the computed grades again if the class has been graded since."""
+        stamp = self._stamp(computeds.FILE_NAME)
+        if stamp != self._stamps.get(computeds.FILE_NAME):
+            self.computed = computeds.read_computed(self.out)
+            self.homework = self.computed.homework()
+            self.by_key = {stores.student_key(one.student): one for one in self.computed.grades}
+            self._stamps = {computeds.FILE_NAME: stamp}
+
+    def _stamp(self, name: str) -> tuple[int, ...]:
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            status = (self.out / name).stat()
+            return status.st_mtime_ns, status.st_size, status.st_ino
+        return ()

@@ -1,0 +1,65 @@
+"""The options that `course grade` and `course mark` share. The results folder remembers them."""
+
+import argparse
+import codecs
+from collections.abc import Sequence
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.marking import cells, lateness
+from course_tools.grading.marking.store import Store
+from course_tools.homework.folder import KeyedHomework
+
+_REMEMBERED = ("due", "late_penalty", "site", "encoding", "gradebook", "column")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group('remembered until given again, or given as "none"').add_argument
+    add("--due", metavar="DATE", help='such as 2025-10-06 or "2025-10-06 17:00"')
+    add("--late-penalty", metavar="COST", help="2 (points), 10%%, 2/day or 10%%/day")
+    add("--extension", metavar="STUDENT=DAYS", action="append", default=[], help="one a student")
+    add("--gradebook", metavar="SHEET", help="Canvas's or Moodle's sheet, to fill in")
+    add("--column", metavar="NAME", help="the gradebook's column for these scores")
+    add("--site", metavar="ADDRESS", help="your web edition, for the links to reread")
+    add("--encoding", metavar="NAME", help="of a marks.csv that is not UTF-8, such as cp1250")
+
+
+def remember(arguments: argparse.Namespace, store: Store, homework: KeyedHomework) -> None:
+    settings = store.settings
+    if arguments.gradebook:
+        settings.pop("column", None)  # it was a column of the earlier sheet
+    for name in _REMEMBERED:
+        if (value := getattr(arguments, name)) == "none":
+            settings.pop(name, None)
+        elif value is not None:
+            settings[name] = (
+                str(Path(value).expanduser().resolve()) if name == "gradebook" else value
+            )
+    if "column" in settings and "gradebook" not in settings:
+        raise CourseError("--column names a column of the sheet that --gradebook gives.")
+    if not settings.get("site", "https://").startswith(("http://", "https://")):
+        raise CourseError("--site takes an address such as https://example.org/course/.")
+    try:
+        codecs.lookup(settings.get("encoding", "utf-8"))
+    except LookupError:
+        raise CourseError("--encoding takes a code page's name, such as cp1250.") from None
+    lateness.late_policy(settings, homework.max_score)
+
+
+def extensions(
+    arguments: argparse.Namespace, homework: KeyedHomework, students: Sequence[str]
+) -> dict[str, float | None]:
+    granted = {}
+    for typed in arguments.extension:
+        student, _, days = typed.rpartition("=")
+        if student not in students:
+            raise CourseError(
+                f"--extension {typed}: give a student as grades.csv names them, then = and a "
+                f"number of days, as in {students[0]}=2."
+            )
+        try:
+            cell = "" if days == "none" else cells.tidy(homework, cells.EXTENSION, days)
+        except CourseError as error:
+            raise CourseError(f"--extension {typed}: {error}") from error
+        granted[student] = float(cell) if cell else None
+    return granted

@@ -1,0 +1,40 @@
+"""A question's reasons to lose points: the key's, as the instructor has edited and added to."""
+
+from course_tools.grading.marking.store import Item, Mark, Store, digest
+from course_tools.grading.reports.wording import is_by_hand
+from course_tools.homework.folder import KeyedHomework, KeyedTask
+
+
+def follow_key(store: Store, homework: KeyedHomework) -> None:
+    """Take in what has changed in the key. An item that somebody has ticked is never dropped."""
+    for question in filter(is_by_hand, homework.questions):
+        items = store.rubrics.setdefault(question.name, {})
+        offered = {digest(text): (text, points) for text, points in _offered(question)}
+        for key, (text, points) in offered.items():
+            item = items.setdefault(key, Item(text, points, points))
+            if item.points_in_key != points:
+                item.points = item.points_in_key = points
+        marks = [one.questions.get(question.name, Mark()) for one in store.students.values()]
+        in_use = {key for mark in marks for key in mark.ticks or []} | set(offered)
+        for key, item in list(items.items()):
+            if item.points_in_key is not None and key not in in_use:
+                del items[key]
+
+
+def ticked(store: Store, question: KeyedTask, mark: Mark) -> list[Item]:
+    items = store.rubrics.get(question.name, {})
+    return [item for key, item in items.items() if key in (mark.ticks or [])]
+
+
+def points_of(store: Store, question: KeyedTask, mark: Mark) -> float | None:
+    most = question.task.points
+    if mark.ticks is None:
+        return None if mark.points is None else min(mark.points, most)
+    return max(0, round(most - sum(item.points for item in ticked(store, question, mark)), 6))
+
+
+def _offered(question: KeyedTask) -> list[tuple[str, float]]:
+    most = question.task.points
+    missing = [(f"Missing: {item.text}", item.points) for item in question.key.rubric]
+    partly = [("Answers only a part of the question.", most / 2)]
+    return [*(missing or partly), ("Does not answer the question.", most)]

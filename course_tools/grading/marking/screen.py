@@ -1,0 +1,131 @@
+"""The marking screen's pages: one question across the class, or one student's review."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode
+
+import jinja2
+
+from course_tools.grading.marking import apply, cells, lateness
+from course_tools.grading.marking.desk import Desk
+from course_tools.grading.marking.store import Mark, student_key, work_version
+from course_tools.grading.reports import pages, wording
+from course_tools.grading.scoring.grades import Grade
+from course_tools.homework.folder import KeyedTask
+
+STUDENTS, DONE = "all students", "done"  # a view that is no question, and a place past the last
+
+
+def page(desk: Desk, view: str, who: str, is_blind: bool, notices: Sequence[str]) -> str:
+    store, grades = desk.look()
+    homework = desk.homework
+    keys = {grade.student: student_key(grade.student) for grade in grades}
+    if is_blind:  # the alphabet would give names away
+        grades.sort(key=lambda grade: keys[grade.student])
+    labels = {
+        grade.student: f"Student {number}" if is_blind else grade.student
+        for number, grade in enumerate(grades, start=1)
+    }
+    by_hand = [question for question in homework.questions if wording.is_by_hand(question)]
+    to_mark = {one.name: _waiting(one, grades) for one in by_hand}
+    if not view:
+        view = next((name for name, waiting in to_mark.items() if waiting), STUDENTS)
+    question = next((one for one in homework.questions if one.name == view), None)
+    queue, waiting = _queue(question, grades), _waiting(question, grades)
+    grade = next((one for one in queue if keys[one.student] == who), None)
+    if grade is None and who != DONE:
+        grade = next(iter([one for one in queue if one.student in waiting] or queue), None)
+
+    def link(to: Grade | str | None = None, view: str = view, is_blind: bool = is_blind) -> str:
+        who = keys[to.student] if isinstance(to, Grade) else to
+        query = {"view": view, "who": who, "blind": "1" * is_blind}
+        return f"?{urlencode({name: value for name, value in query.items() if value})}"
+
+    details: dict[str, Any] = {}
+    if grade:
+        place = [one.student for one in queue].index(grade.student)
+        after = queue[place + 1 :]
+        others = [one for one in after + queue[:place] if one.student in waiting]
+        is_waiting = grade.student in waiting
+        onward = others if is_waiting else others or after
+        key = keys[grade.student]
+        details = {
+            "who": key,
+            "place": place,
+            "version": work_version(grade.submission),
+            "values": cells.read_cells(store, homework, desk.by_key[key]),
+            "computed": desk.by_key[key],
+            "mark": store.marks(grade.student).questions.get(view, Mark()),
+            "is_stale": apply.CHANGED in grade.notes,
+            "onward": link(onward[0] if onward else DONE),
+            "previous": link(queue[max(place - 1, 0)]),
+            "following": link(after[0] if after else DONE),
+            "code": _code(grade, question),
+        }
+    return (
+        _templates()
+        .get_template("question.html" if question else "student.html")
+        .render(
+            details,
+            homework=homework,
+            words=wording.wordings(homework),
+            question=question,
+            by_hand=by_hand,
+            to_mark=to_mark,
+            to_review=len(_waiting(None, grades)),
+            items=store.rubrics.get(view, {}),
+            policy=lateness.late_policy(store.settings, homework.max_score),
+            grade=grade,
+            queue=queue,
+            waiting=waiting,
+            labels=labels,
+            hide=_hider(grades, labels, grade) if is_blind else str,
+            is_blind=is_blind,
+            link=link,
+            notices=[*dict.fromkeys([*notices, *desk.sheet_notes])],
+            names=cells,
+            STUDENTS=STUDENTS,
+        )
+    )
+
+
+def _queue(question: KeyedTask | None, grades: Sequence[Grade]) -> list[Grade]:
+    if question is None or not wording.is_by_hand(question):
+        return list(grades)
+    return [grade for grade in grades if grade.scores[question.name].has_work_to_mark]
+
+
+def _waiting(question: KeyedTask | None, grades: Sequence[Grade]) -> set[str]:
+    if question is None:
+        return {grade.student for grade in grades if grade.needs_a_look}
+    return {
+        grade.student
+        for grade in _queue(question, grades)
+        if grade.scores[question.name].points is None and grade.total is None
+    }
+
+
+def _code(grade: Grade, question: KeyedTask | None) -> list[str]:
+    code = [cell for cell in grade.submission.cells or [] if cell.strip()]
+    return [cell for cell in code if question is None or question.name in cell]
+
+
+def _hider(
+    grades: Sequence[Grade], labels: dict[str, str], shown: Grade | None
+) -> Callable[[str], str]:
+    """Replaces names, and this student's id and file, in notes and code."""
+    hidden = {grade.student.casefold(): labels[grade.student] for grade in grades}
+    if shown:
+        own = [shown.student_id, *(path.rpartition("/")[2] for path, _ in shown.submission.fates)]
+        hidden = {name.casefold(): "(hidden)" for name in own if name} | hidden
+    either = "|".join(map(re.escape, sorted(hidden, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\w)(?:{either})(?!\w)|(?<=student_id = ).+", re.IGNORECASE)
+    return lambda text: pattern.sub(lambda one: hidden.get(one[0].casefold(), "(hidden)"), text)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    loaders = [jinja2.PackageLoader(package) for package in (__package__, pages.__package__)]
+    return pages.templates().overlay(loader=jinja2.ChoiceLoader(loaders))

@@ -1,0 +1,175 @@
+"""marks.csv: the marks as a spreadsheet. Edits to it are taken in, and it is written to match.
+
+A column or a row of the instructor's own is never changed or dropped.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.marking import cells, sheet_file
+from course_tools.grading.marking.cells import VERSION
+from course_tools.grading.marking.sheet_file import ROW_KEY, STUDENT
+from course_tools.grading.marking.store import Store, digest, student_key
+from course_tools.grading.reports import sheets
+from course_tools.grading.reports.wording import is_by_hand
+from course_tools.grading.scoring.grades import Grade
+from course_tools.homework.folder import KeyedHomework
+
+FILE_NAME = "marks.csv"
+_LONGEST_CELL = 5000
+Row = list[str]
+
+
+class MarksSheet:
+    def __init__(
+        self, out: Path, homework: KeyedHomework, store: Store, grades: Sequence[Grade] | None
+    ) -> None:
+        """Read the sheet if there is one, and refuse it if any mark is unclear."""
+        self.path, self._homework, self._store = out / FILE_NAME, homework, store
+        self._grades = {grade.student: grade for grade in grades or []}
+        sheet_file.refuse_workbook_beside(self.path)
+        self._by_hand = [one.name for one in homework.questions if is_by_hand(one)]
+        questions = [one.name for one in homework.questions]
+        columns = [STUDENT]
+        for name in self._by_hand:
+            columns += [f"{name} text", name, cells.comment_on(name)]
+        columns += [cells.COMMENT, *(name for name in questions if name not in self._by_hand)]
+        columns += [cells.ADJUSTMENT, cells.SETTLED, cells.EXTENSION, cells.DAYS_LATE]
+        columns += [cells.TOTAL, VERSION, ROW_KEY]
+        self._typed = [name for name in columns[1:-1] if not name.endswith(" text")]
+
+        self._header: Row = []
+        self._rows: list[Row] = []
+        self._lines: list[int] = []
+        self._delimiter = ","
+        self._bytes = self.path.read_bytes() if self.path.exists() else None
+        if self._bytes is not None:
+            known = None if grades is None else self._known_text()
+            sheet = sheet_file.read_marks_file(self.path, store.settings.get("encoding"), known)
+            self._header, self._lines, self._delimiter = sheet.header, sheet.lines, sheet.delimiter
+            self._rows = [[sheets.without_apostrophe(cell) for cell in row] for row in sheet.rows]
+            names, ours, questions = (
+                [name.casefold() for name in one] for one in (self._header, columns, questions)
+            )
+            title = homework.public.name
+            sheet_file.refuse_unclear_columns(self.path, names, ours, questions, title)
+        self._as_read = [list(row) for row in (self._header, *self._rows)]
+        present = [name.casefold() for name in self._header]
+        self._absent = [name for name in columns if name.casefold() not in present]
+        self._header += self._absent
+        for row in self._rows:
+            row += [""] * len(self._absent)
+        self._index = {name.casefold(): index for index, name in enumerate(self._header)}
+        self._values = [self._tidy(row) for row in self._rows]
+        self._row_of: dict[str, int] = {}
+
+    def take_in(self) -> list[str]:
+        """Put the sheet's edits into the store. Return what the instructor should know."""
+        identities = [
+            sheet_file.Identity(
+                self._cell(row, STUDENT), values.get(VERSION, ""), self._cell(row, ROW_KEY).lower()
+            )
+            for row, values in zip(self._rows, self._values, strict=True)
+        ]
+        owners = sheet_file.owners(self.path, identities, [*self._grades.values()])
+        notes = []
+        for index, student in enumerate(owners):
+            has_marks = bool(self._values[index].keys() - {VERSION})
+            if student is None:
+                name = identities[index].name
+                note = f"{FILE_NAME} has marks for {name}, who is not among these submissions."
+                notes += [note] * has_marks
+                continue
+            first = self._row_of.setdefault(student, index)
+            if has_marks and self._values[first] != self._values[index]:
+                if self._values[first].keys() - {VERSION}:
+                    raise CourseError(
+                        f"{self.path} has two rows of marks for {student}, on lines "
+                        f"{self._lines[first]} and {self._lines[index]}. If one is another "
+                        "student's, mend its name and clear its row key. If not, join them."
+                    )
+                self._row_of[student] = index
+        for student, index in self._row_of.items():
+            key = identities[index].key
+            own = key if key.startswith(student_key(student)) else student_key(student)
+            notes += self._take_row(self._grades[student], own, self._values[index])
+        return notes
+
+    def new_content(self) -> bytes | None:
+        """The sheet with everything in the store, or None if it needs no change."""
+        for student, grade in self._grades.items():
+            if student not in self._row_of:
+                self._row_of[student] = len(self._rows)
+                self._rows.append([""] * len(self._header))
+            row = self._rows[self._row_of[student]]
+            stored = cells.read_cells(self._store, self._homework, grade)
+            wanted = {name: stored[name] for name in self._typed if stored[name]}
+            shown, key = self._tidy(row), self._cell(row, ROW_KEY)
+            new = {
+                name: stored[name] for name in self._typed if shown.get(name, "") != stored[name]
+            }
+            if self._store.rows_seen.get(key) != wanted or not key.startswith(student_key(student)):
+                edition = digest(f"{len(self._store.rows_seen)} {wanted}", 6)
+                new[ROW_KEY] = f"{student_key(student)}-{edition}"
+                self._store.rows_seen[new[ROW_KEY]] = wanted
+            new |= {f"{name} text": _shown(grade, name) for name in self._by_hand}
+            for name, cell in (new | {STUDENT: student}).items():
+                row[self._index[name.casefold()]] = cell
+        rows = [self._header, *self._rows]
+        return None if rows == self._as_read else sheets.csv_bytes(rows, self._delimiter)
+
+    def is_as_read(self) -> bool:
+        return self._bytes == (self.path.read_bytes() if self.path.exists() else None)
+
+    def _take_row(self, grade: Grade, key: str, values: dict[str, str]) -> list[str]:
+        seen, marks = self._store.rows_seen.get(key, {}), self._store.marks(grade.student)
+        values = values | {
+            name: before
+            for name, before in seen.items()
+            if name in self._absent or sheet_file.has_lost_letters(values.get(name, ""), before)
+        }
+        self._store.rows_seen[key] = values
+        edited = [name for name in self._typed if values.get(name) != seen.get(name)]
+        if not edited:
+            return []
+        stored, notes = cells.read_cells(self._store, self._homework, grade), []
+        for name in edited:
+            cell = values.get(name, "")
+            if name != VERSION and stored[name] not in (cell, seen.get(name, ""), ""):
+                notes.append(
+                    f'{grade.student}, {name}: "{cell}" from {FILE_NAME} replaces "{stored[name]}".'
+                )
+            if cell != stored[name]:
+                cells.write_cell(marks, grade, name, cell)
+        if edited != [cells.EXTENSION]:  # these marks are for the work that the row showed
+            marks.version = values.get(VERSION, "")
+        return notes
+
+    def _cell(self, row: Row, name: str) -> str:
+        return row[self._index[name.casefold()]].strip()
+
+    def _tidy(self, row: Row) -> dict[str, str]:
+        """The cells that hold something."""
+        values = {}
+        for name in self._typed:
+            try:
+                if (typed := self._cell(row, name)) and (
+                    cell := cells.tidy(self._homework, name, typed)
+                ):
+                    values[name] = cell
+            except CourseError as error:
+                place = f"{self.path}, {self._cell(row, STUDENT)}, {name}"
+                raise CourseError(f"{place}: {error}") from error
+        return values
+
+    def _known_text(self) -> set[str]:
+        answers = {_shown(grade, name) for grade in self._grades.values() for name in self._by_hand}
+        comments = {cell for row in self._store.rows_seen.values() for cell in row.values()}
+        return {*self._grades, *answers, *comments}
+
+
+def _shown(grade: Grade, question: str) -> str:
+    score = grade.scores[question]
+    figure = "(A figure: see it with course mark.)" if score.figure else ""
+    return sheets.one_line(score.writing[:_LONGEST_CELL]) or figure

@@ -1,0 +1,111 @@
+"""marking.json: everything that the instructor has decided. marks.csv and the screen edit it."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.intake.submission import Submission
+from course_tools.homework.folder import KeyedHomework
+
+FILE_NAME = "marking.json"
+_FORMAT = 1
+
+
+@dataclass
+class Item:
+    """One reason to lose points."""
+
+    text: str
+    points: float
+    points_in_key: float | None = None  # None for an item that was added on the screen
+
+
+@dataclass
+class Mark:
+    """For one answer: typed points, or else the ticked items. No ticks at all is full marks."""
+
+    points: float | None = None
+    ticks: list[str] | None = None
+    comment: str = ""
+
+    @property
+    def is_given(self) -> bool:
+        return self.points is not None or self.ticks is not None
+
+
+@dataclass
+class StudentMarks:
+    version: str = ""  # of the work that was marked
+    questions: dict[str, Mark] = field(default_factory=dict)
+    comment: str = ""
+    adjustment: float | None = None
+    settled: list[str] | None = None  # the causes that the instructor has seen
+    total: float | None = None
+    total_saw: dict[str, float] = field(default_factory=dict)  # the automatic points at that time
+    days_late: float | None = None
+    extension: float | None = None  # in days. It alone outlasts new work
+
+    @property
+    def is_blank(self) -> bool:
+        decisions = (self.adjustment, self.settled, self.total, self.days_late)
+        has_marks = any(mark != Mark() for mark in self.questions.values())
+        return not (has_marks or self.comment) and all(one is None for one in decisions)
+
+
+@dataclass
+class Store:
+    homework: str
+    settings: dict[str, str] = field(default_factory=dict)  # the options that are remembered
+    rubrics: dict[str, dict[str, Item]] = field(default_factory=dict)  # by question, then by id
+    students: dict[str, StudentMarks] = field(default_factory=dict)
+    # The cells of each row of marks.csv as last written or read, by its row key. Only what differs
+    # from them is an edit, so saving an old copy of the sheet undoes no later mark.
+    rows_seen: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def marks(self, student: str) -> StudentMarks:
+        return self.students.setdefault(student, StudentMarks())
+
+    def content(self) -> bytes:
+        return json.dumps({"format": _FORMAT} | vars(self), default=asdict).encode()
+
+
+def read_store(out: Path, homework: KeyedHomework) -> Store:
+    path, name = out / FILE_NAME, homework.public.name
+    if not path.exists():
+        return Store(name)
+    try:
+        saved = json.loads(path.read_bytes())
+        if saved.pop("format") != _FORMAT:
+            raise CourseError(f"{path} was written by a later version of the course. Use that one.")
+        for items in saved["rubrics"].values():
+            items |= {key: Item(**item) for key, item in items.items()}
+        for student, marks in saved["students"].items():
+            questions = {key: Mark(**mark) for key, mark in marks.pop("questions").items()}
+            saved["students"][student] = StudentMarks(questions=questions, **marks)
+        store = Store(**saved)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise CourseError(
+            f"{path} is damaged. Restore it from a backup, or move it away to go on with the "
+            "points and comments in marks.csv."
+        ) from error
+    if store.homework != name:
+        raise CourseError(
+            f"{path} holds marks for {store.homework}, not {name}. "
+            "Give each homework an --out folder of its own."
+        )
+    return store
+
+
+def digest(text: str, length: int = 12) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+def student_key(student: str) -> str:
+    """Stands for a name where it must be hidden, or where a spreadsheet might rewrite it."""
+    return f"k{digest(student)}"
+
+
+def work_version(submission: Submission) -> str:
+    return f"v{digest(json.dumps([submission.cells, submission.prose, submission.sizes]), 8)}"

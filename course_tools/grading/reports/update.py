@@ -1,0 +1,109 @@
+"""Bring every file in the results folder up to date with the computed grades and the marks."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.marking import apply, rubric, sheet
+from course_tools.grading.marking import store as stores
+from course_tools.grading.reports import computed as computeds
+from course_tools.grading.reports import gradebook, pages, results_folder
+from course_tools.grading.reports.results_folder import FEEDBACK, GRADES, SUMMARY
+from course_tools.grading.reports.sheets import one_line
+from course_tools.grading.scoring.grades import GRADED, NEEDS_REVIEW, TO_MARK, Grade
+from course_tools.homework.folder import KeyedHomework
+
+
+@dataclass
+class Outcome:
+    grades: list[Grade]
+    notes: list[str]
+
+
+def update(
+    out: Path,
+    homework: KeyedHomework,
+    computed: computeds.Computed,
+    store: stores.Store,
+    extensions: Mapping[str, float | None],
+) -> Outcome:
+    """The caller holds the folder's lock."""
+    rubric.follow_key(store, homework)
+    marks = sheet.MarksSheet(out, homework, store, computed.grades)
+    notes = computed.notes + marks.take_in()
+    for student, days in extensions.items():
+        store.marks(student).extension = days
+    grades = apply.marked(store, homework, computed.grades)
+    notes += apply.reminders(store, homework, grades)
+    marks_content = marks.new_content()
+
+    files = {computeds.FILE_NAME: computed.content(), stores.FILE_NAME: store.content()}
+    files[GRADES] = results_folder.grades_sheet(homework, grades)
+    if book := remembered_gradebook(store, homework):
+        files[gradebook.FILE_NAME], book_notes = book.fill(grades, homework.max_score)
+        notes += book_notes
+    elif (out / gradebook.FILE_NAME).exists():
+        notes.append(f"{gradebook.FILE_NAME} is from an earlier run. --gradebook renews it.")
+    site = store.settings.get("site")
+    summary = pages.summary_page(homework, grades, notes, computed.fates, site)
+    files[SUMMARY] = summary.encode(errors="replace")
+    results_folder.publish(out, itertools.chain(files.items(), _feedback(homework, grades, site)))
+    # Last, and apart: the marks are safe by now, so a sheet that is open need stop nothing.
+    if marks_content and marks.is_as_read():
+        try:
+            results_folder.write_whole(marks.path, marks_content)
+        except PermissionError:
+            notes.append(
+                f"{sheet.FILE_NAME} is open in another program, so it does not show the latest "
+                "marks and students. They count all the same, and so does what you save there."
+            )
+    return Outcome(grades, notes)
+
+
+def remembered_gradebook(
+    store: stores.Store, homework: KeyedHomework
+) -> gradebook.Gradebook | None:
+    path = Path(store.settings.get("gradebook", ""))
+    if not path.is_file():
+        return None
+    return gradebook.read_gradebook(path, homework.public.name, store.settings.get("column"))
+
+
+def check_gradebook(out: Path, given: str | None) -> None:
+    if given in (None, "none"):
+        return
+    path = Path(given or "").expanduser()
+    ours = [(out / name).resolve() for name in (GRADES, sheet.FILE_NAME, gradebook.FILE_NAME)]
+    if path.resolve() in ours:
+        raise CourseError(f"{path} would be overwritten. Move or rename it.")
+    if not path.is_file():
+        raise CourseError(f"There is no such file as {path}, which --gradebook names.")
+
+
+def print_outcome(outcome: Outcome, before: results_folder.Rows, *last_lines: str) -> None:
+    grades = outcome.grades
+    counts = Counter(grade.status for grade in grades)
+    flagged = sum(grade.needs_a_look and not grade.needs_review for grade in grades)
+    lines = [
+        f"{counts[GRADED]} graded, {counts[TO_MARK]} with writing to mark, "
+        f"{counts[NEEDS_REVIEW]} in need of review.",
+        *(f"- {one.student}: {' '.join(one.notes)}" for one in grades if one.needs_review),
+        *[f"{flagged} more flagged in the summary, under Who needs a look."] * bool(flagged),
+        *results_folder.changed_scores(before, grades),
+        *outcome.notes,
+        *last_lines,
+    ]
+    for line in lines:  # a file's name could hold codes that a terminal obeys
+        print(one_line(line), flush=True)
+
+
+def _feedback(
+    homework: KeyedHomework, grades: Sequence[Grade], site: str | None
+) -> Iterator[tuple[str, bytes]]:
+    names = pages.page_names(grades)
+    for grade in grades:
+        page = pages.feedback_page(homework, grade, site)
+        yield f"{FEEDBACK}/{names[grade.student]}", page.encode(errors="replace")
