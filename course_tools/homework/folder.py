@@ -1,5 +1,6 @@
 """Load a homework's two halves, from the package or from an instructor's folder."""
 
+import math
 import runpy
 import traceback
 from collections.abc import Iterator
@@ -13,9 +14,11 @@ from course_tools.build.variants import variant_problems
 from course_tools.sections import Section, find_section
 from course_utils.checking import Function, Value
 from course_utils.data import SOURCE
-from course_utils.homework import Code, Homework, KeyEntry, Number, Task
+from course_utils.homework import Code, Drawing, Homework, KeyEntry, Number, RubricItem, Task
+from course_utils.homework.part import Part
 
 EXAMPLE_ID = "example"
+_SOURCES = ("public.py", "key.py", "notebook.md")
 # Columns of the sheets, and variables of the notebook.
 _TAKEN = {"student", "score", "max_score", "status", "notes", "total", "comment", "version"}
 _TAKEN |= {"student_id", "homework"}
@@ -65,7 +68,12 @@ class KeyedHomework:
         """All that a student's process is told. Variables come first: a call could alter them."""
         exercises = [question.key.exercise for question in self.questions]
         cases = {one.name: one.inputs for one in exercises if isinstance(one, Function)}
-        return {one.name: None for one in exercises if one.name not in cases} | cases
+        looks = {
+            task.name: "figure" if isinstance(task, Drawing) else None
+            for task in self.public.tasks
+            if task.name not in cases
+        }
+        return looks | cases
 
 
 def bundled_names() -> list[str]:
@@ -92,6 +100,8 @@ def load_homework(name_or_path: str | Path) -> KeyedHomework:
 
 def load_folder(folder: Path) -> KeyedHomework:
     public = _variable(folder / "public.py", "homework", Homework)
+    for name in public.files:
+        public.contents[name] = _data_file(folder, name)
     entries = _variable(folder / "key.py", "KEY", list)
     if not all(isinstance(entry, KeyEntry) for entry in entries):
         raise CourseError(f"{folder / 'key.py'}: every item of KEY must be a KeyEntry.")
@@ -104,10 +114,19 @@ def load_folder(folder: Path) -> KeyedHomework:
         )
     pairs = zip(public.tasks, entries, strict=True)
     questions = [KeyedTask(number, *pair) for number, pair in enumerate(pairs, start=1)]
-    for question in questions:
-        if problem := _problem(question):
+    for index, question in enumerate(questions):
+        if problem := _problem(question) or _marks_problem(question, questions[:index]):
             raise CourseError(f"{folder}: question {question.name!r} {problem}.")
     return KeyedHomework(public, questions, folder)
+
+
+def _data_file(folder: Path, name: str) -> bytes:
+    path = folder / name
+    if not path.is_file():
+        raise CourseError(f"{path} is missing. `files`, in public.py, is a list of files' names.")
+    if any((folder / one).exists() and path.samefile(folder / one) for one in _SOURCES):
+        raise CourseError(f"{path} is not data. Take it out of `files`, which students can read.")
+    return path.read_bytes()
 
 
 def _variable(path: Path, name: str, kind: type) -> Any:
@@ -134,7 +153,7 @@ def _problem(question: KeyedTask) -> str | None:
     if asked and isinstance(exercise, Value) and exercise.decimals != asked:
         return "has different `decimals` in its two halves"
     if exercise.uses:
-        return "has `uses`, but questions stand alone. Put what its answer needs in `given`"
+        return "has `uses`, which only joins one Number to another. Put what it needs in `given`"
     try:
         if exercise.target != question.name:
             return f"has a model answer that defines {exercise.target!r} instead"
@@ -142,4 +161,25 @@ def _problem(question: KeyedTask) -> str | None:
             return "has no cases to try"
     except Exception as error:
         return f"has a key that does not run: {error!r}"
+    return None
+
+
+def _marks_problem(question: KeyedTask, above: list[KeyedTask]) -> str | None:
+    key, task = question.key, question.task
+    numbers = {one.name for one in above if isinstance(one.task, Number)}
+    for used in key.exercise.earlier if isinstance(key.exercise, Part) else ():
+        if used.name not in numbers or not isinstance(task, Number):
+            return f"uses {used.name!r}, but only a Number can use an earlier Number"
+    if key.rubric and not task.is_by_hand:
+        return "has a rubric, which is for Writing and Drawing"
+    if not all(isinstance(item, RubricItem) and item.points > 0 for item in key.rubric):
+        return "needs a rubric of RubricItem(text, points), each with points above 0"
+    total = sum(item.points for item in key.rubric)
+    if key.rubric and not math.isclose(total, task.points):
+        return f"is worth {task.points:g}, but its rubric adds up to {total:g}"
+    for name, points in key.part_marks.items():
+        if name not in [mistake.name for mistake in key.exercise.mistakes]:
+            return f"has part marks for {name!r}, which is not one of its mistakes"
+        if not 0 < points < task.points:
+            return f"needs the part marks for {name!r} to be between 0 and {task.points:g}"
     return None

@@ -1,7 +1,10 @@
 """Turn a homework's source into the student's notebook and the solved one."""
 
+import ast
+import base64
 import copy
 import re
+import zlib
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -9,10 +12,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from course_tools import CourseError, notebook_files
 from course_tools.build.references import expand
 from course_tools.build.source import answered, protect_dollars, source_cells
-from course_tools.homework.folder import EXAMPLE_ID, KeyedHomework
+from course_tools.homework import answer_cell
+from course_tools.homework.folder import EXAMPLE_ID, KeyedHomework, KeyedTask
+from course_utils.homework import Writing
 from course_utils.homework.student_id import PLACEHOLDER
 
 CHECK_LINE = re.compile(r'^homework\.check\("(\w+)", \1\)\Z', re.MULTILINE)
+MOST_PACKED = 500_000  # bytes. As text, they leave room under the grader's limit on code
+_GO_ON = "raises-exception"  # with this tag, Run All passes an error and reaches the last cell
 
 _ASK_FOR_ID = """\
 **Type your student id between the quotes, and run the cell.** Your data are made from it, so your
@@ -30,16 +37,21 @@ def handout_cells(homework: KeyedHomework) -> list[NotebookNode]:
     """The public half is copied in, so that a private homework is still one file to hand out."""
     if not homework.source.is_file():
         raise CourseError(f"{homework.source} is missing.")
-    cells = source_cells(
-        expand(homework.source.read_text(encoding="utf-8-sig"), homework.source, "../")
-    )
+    text = expand(homework.source.read_text(encoding="utf-8-sig"), homework.source, "../")
+    cells = source_cells(answer_cell.expand(text))
     found = [name for cell in cells if (name := question_name(cell))]
     names = [question.name for question in homework.questions]
     if found != names:
         raise CourseError(
             f'{homework.source} needs a cell that ends with homework.check("NAME", NAME) for each '
-            f"of {names}, in that order. It has them for {found}."
+            f"of {names}, in that order, or for a Writing the line @@ANSWER NAME. It has them for "
+            f"{found}."
         )
+    for cell, question in zip(filter(question_name, cells), homework.questions, strict=True):
+        if cell.cell_type == "code":
+            cell.metadata.tags = [*dict.fromkeys([*cell.metadata.get("tags", []), _GO_ON])]
+        elif not isinstance(question.task, Writing):
+            raise CourseError(f"{homework.source}: @@ANSWER is for Writing, not {question.name}.")
     _add_points_to_headings(homework, cells)
     for cell in cells:
         if cell.cell_type == "markdown":
@@ -49,14 +61,31 @@ def handout_cells(homework: KeyedHomework) -> list[NotebookNode]:
         new_markdown_cell(_ASK_FOR_ID),
         new_code_cell(f'student_id = "{PLACEHOLDER}"'),
         new_markdown_cell(_SET_UP),
-        new_code_cell(public_half, metadata={"jupyter": {"source_hidden": True}}),
+        new_code_cell(
+            public_half + _packed_files(homework), metadata={"jupyter": {"source_hidden": True}}
+        ),
     ]
     closing = [new_markdown_cell(_CLOSING), new_code_cell("homework.check_all(globals())")]
     return [cells[0], *opening, *cells[1:], *closing]
 
 
+def _packed_files(homework: KeyedHomework) -> str:
+    packed = {name: zlib.compress(content, 9) for name, content in homework.public.contents.items()}
+    if (size := sum(map(len, packed.values()))) > MOST_PACKED:
+        raise CourseError(
+            f"The files of {homework.folder} take {size / 1000:,.0f} kB when compressed, and a "
+            f"handout holds {MOST_PACKED / 1000:,.0f} kB. Keep fewer rows or columns."
+        )
+    return "".join(
+        f"\nhomework.unpack({name!r}, {base64.b64encode(content).decode()!r})  # fmt: skip"
+        for name, content in packed.items()
+    )
+
+
 def question_name(cell: NotebookNode) -> str | None:
-    found = CHECK_LINE.search(cell.source) if cell.cell_type == "code" else None
+    if cell.cell_type != "code":
+        return answer_cell.name_in(cell.source)
+    found = CHECK_LINE.search(cell.source)
     return found[1] if found else None
 
 
@@ -66,8 +95,11 @@ def filled_in(
     """A copy of the handout's cells with an id, and code in the place of the named stubs."""
     cells = copy.deepcopy(cells)
     for cell in cells:
-        if (name := question_name(cell)) and name in answers:
+        if (name := question_name(cell)) and name in answers and cell.cell_type == "code":
             cell.source = answered(cell.source, answers[name])
+        elif name and name in answers:
+            text = ast.literal_eval(answers[name].partition("=")[2].strip())
+            cell.source = answer_cell.holding(name, text.strip())
         elif cell.source.startswith("student_id ="):
             cell.source = cell.source.replace(PLACEHOLDER, student_id)
     return cells
@@ -80,14 +112,26 @@ def model_answers(homework: KeyedHomework) -> dict[str, str]:
 def build_homework(homework: KeyedHomework) -> tuple[NotebookNode, NotebookNode]:
     """Return the student's notebook and the solved one."""
     cells = handout_cells(homework)
-    reasons = {question.name: question.key.exercise.why for question in homework.questions}
+    reasons = {question.name: _reasoning(question) for question in homework.questions}
     solved = []
-    for cell in filled_in(cells, EXAMPLE_ID, model_answers(homework)):
+    for cell in stopping_at_errors(filled_in(cells, EXAMPLE_ID, model_answers(homework))):
         solved.append(cell)
         if reason := reasons.get(question_name(cell) or ""):
             solved.append(new_markdown_cell(protect_dollars(reason.replace("$", r"\$"))))
     notebook_files.execute(solved)
     return notebook_files.stamped(cells), notebook_files.stamped(solved)
+
+
+def stopping_at_errors(cells: list[NotebookNode]) -> list[NotebookNode]:
+    for cell in filter(question_name, cells):
+        if tags := [tag for tag in cell.metadata.pop("tags", []) if tag != _GO_ON]:
+            cell.metadata.tags = tags
+    return cells
+
+
+def _reasoning(question: KeyedTask) -> str:
+    items = "".join(f"\n- {item.text} ({item.points:g})" for item in question.key.rubric)
+    return f"{question.key.exercise.why}\n\n{items and 'A full answer:'}\n{items}".strip()
 
 
 def _add_points_to_headings(homework: KeyedHomework, cells: list[NotebookNode]) -> None:

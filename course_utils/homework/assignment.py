@@ -1,8 +1,12 @@
 """The public half of a homework: each student's data, and the self-check."""
 
+import base64
 import html
+import io
+import re
+import zlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,7 +14,7 @@ import numpy as np
 from course_utils.catalog import UnknownName
 from course_utils.display import ORANGE, as_html, panel, publish
 from course_utils.homework.student_id import seeded, tidy_id
-from course_utils.homework.tasks import Task
+from course_utils.homework.tasks import Letter, Task, Writing
 
 _ASK_FOR_ID = (
     "Type your student id between the quotes in the first code cell, `student_id`. "
@@ -25,6 +29,20 @@ class Homework:
     title: str
     tasks: Sequence[Task]
     draw: Callable[[np.random.RandomState], dict[str, Any]]  # one student's data, by name
+    files: Sequence[str] = ()  # beside public.py. They travel inside the handout
+    contents: dict[str, bytes] = field(default_factory=dict, init=False, repr=False)
+
+    def open(self, name: str) -> io.BytesIO:
+        """Return one of `files`, for `pd.read_csv` or the like to read."""
+        if name not in self.files:
+            raise UnknownName("file", name, self.files)
+        if name not in self.contents:
+            raise RuntimeError(f"{name} is not here yet. In public.py, open it inside `draw`.")
+        return io.BytesIO(self.contents[name])
+
+    def unpack(self, name: str, packed: str) -> None:
+        """A handout's set-up cell ends with this, for each of `files`."""
+        self.contents[name] = zlib.decompress(base64.b64decode(packed))
 
     def data(self, student_id: object) -> dict[str, Any] | None:
         tidy = tidy_id(student_id)
@@ -37,7 +55,11 @@ class Homework:
             _tell("○ No data yet.", _ASK_FOR_ID, ORANGE)
             values = (...,) * len(names)
         else:
-            _show({name: data[name] for name in names})
+            tables = [name for name in names if hasattr(data[name], "to_html")]
+            for name in tables:
+                _show_table(name, data[name])
+            if others := {name: data[name] for name in names if name not in tables}:
+                _show(others)
             values = tuple(data[name] for name in names)
         return values if len(names) > 1 else values[0]
 
@@ -57,23 +79,44 @@ class Homework:
     def check_all(self, notebook: Mapping[str, Any]) -> None:
         """List what is missing or malformed among a notebook's variables."""
         lines = [] if tidy_id(notebook.get("student_id")) else [_ASK_FOR_ID]
-        for task in self.tasks:
-            problem = task.problem(notebook.get(task.name))
-            if task.name not in notebook:
-                lines.append(f"`{task.name}` is not defined. Run its cell, and keep the name.")
-            elif problem is not None and problem.status == "not attempted":
-                lines.append(f"`{task.name}` is not attempted.")
-            elif problem is not None:
-                lines.append(f"`{task.name}`: {problem.advice}")
+        # A kernel cannot read text cells.
+        unseen = [t.name for t in self.tasks if isinstance(t, Writing) and t.name not in notebook]
+        seen = [task for task in self.tasks if task.name not in unseen]
+        lines += filter(None, (_fault_of_form(task, notebook) for task in seen))
+        names = " and ".join(f"`{name}`" for name in unseen)
+        reminder = [f"This cell cannot see your writing, so look over {names} yourself."]
+        reminder *= bool(unseen)
         if lines:
-            _tell("○ Still to do.", "\n" + "\n".join(lines), ORANGE)
-        else:
-            closing = "That does not mean that they are right. Save the notebook and hand it in."
-            _tell(f"● All {len(self.tasks)} questions are answered.", closing)
+            _tell("○ Still to do.", "\n".join(["", *lines, *reminder]), ORANGE)
+            return
+        heading = f"● All {len(seen)} questions{' in code cells' * bool(unseen)} are answered."
+        closing = ["That does not mean that they are right.", *reminder]
+        _tell(heading, " ".join([*closing, "Save the notebook and hand it in."]))
+
+
+def _fault_of_form(task: Task, notebook: Mapping[str, Any]) -> str | None:
+    name = task.name
+    if isinstance(task, Letter) and notebook.get(name, ...) is ...:
+        typed = re.findall(rf"(?m)^{name} *= *(.*)", "\n".join(notebook.get("_ih", [])))
+        if typed and re.match(r"\(?[A-Za-z]\b", typed[-1]):
+            return f"`{name}`: A letter needs quotes round it, or Python takes it for a name."
+    if name not in notebook:
+        return f"`{name}` is not defined. Run its cell, mend any error in it, and keep the name."
+    problem = task.problem(notebook[name])
+    if problem is not None and problem.status == "not attempted":
+        return f"`{name}` is not attempted."
+    advice = task.warning(notebook[name]) if problem is None else problem.advice
+    return advice and f"`{name}`: {advice}"
 
 
 def _tell(heading: str, text: str, *colour: str) -> None:
     publish(f"{heading} {text}", panel(f"<b>{heading}</b> {as_html(text)}", *colour))
+
+
+def _show_table(name: str, table: Any) -> None:
+    top, size = table.head(5), f"has {len(table):,} rows. It starts:"
+    markup = f"<b>Your data.</b> <code>{html.escape(name)}</code> {size}{top.to_html(border=0)}"
+    publish(f"Your data. {name} {size}\n{top.to_string()}", panel(markup))
 
 
 def _show(data: dict[str, Any]) -> None:

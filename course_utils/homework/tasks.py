@@ -1,5 +1,6 @@
 """The public half of one question: its name, its points and the form that its answer takes."""
 
+import contextlib
 import re
 from abc import ABC, abstractmethod
 from dataclasses import KW_ONLY, dataclass
@@ -21,6 +22,7 @@ class Task(ABC):
     _: KW_ONLY
     points: float
     passed: ClassVar[str]  # what the self-check has seen, when it finds no problem
+    is_by_hand: ClassVar[bool] = False  # whether the instructor marks it
 
     def problem(self, answer: Any) -> Result | None:
         """Say what is missing or malformed. None does not mean that the answer is right."""
@@ -84,8 +86,14 @@ class Number(Task):
 
     def _flaw(self, answer: Any) -> Result | None:
         problem = shape_problem(plain(answer), 0.0)
-        if problem is None:
+        if problem is None and np.isfinite(plain(answer)).all():
             return None
+        if problem is None:
+            advice = (
+                "This is `nan` or `inf`, not a number. Look for a division by zero, a gap in the "
+                "data, or the mean of no rows."
+            )
+            return incorrect("not_finite", advice)
         advice = f"Expected {problem}. A typed number has no quotes, commas or units: 1500.25."
         return incorrect("wrong_shape", advice)
 
@@ -112,11 +120,42 @@ class Letter(Task):
 
 @dataclass(frozen=True)
 class Writing(Task):
-    """A few sentences in a string, which the instructor marks."""
+    """A few sentences, in a text cell or in a string."""
 
     passed = "It holds text. Your instructor will read it."
+    is_by_hand = True
 
     def _flaw(self, answer: Any) -> Result | None:
         if not isinstance(answer, str):
             return incorrect("wrong_shape", "Write your answer as text, between the triple quotes.")
         return None if any(map(str.isalnum, answer)) else not_attempted()
+
+
+@dataclass(frozen=True)
+class Drawing(Task):
+    """A matplotlib figure."""
+
+    passed = "It is a plot. Your instructor will look at it."
+    is_by_hand = True
+
+    def problem(self, answer: Any) -> Result | None:
+        return not_attempted() if answer is ... else self._flaw(answer)
+
+    def warning(self, answer: Any) -> str | None:
+        figure = figure_of(answer)
+        across = figure.get_supxlabel() or any(axes.get_xlabel() for axes in figure.axes)
+        up = figure.get_supylabel() or any(axes.get_ylabel() for axes in figure.axes)
+        return None if across and up else "An axis has no label."
+
+    def _flaw(self, answer: Any) -> Result | None:
+        if (figure := figure_of(answer)) is None:
+            return incorrect("wrong_shape", "Give the figure that you drew on, such as `fig`.")
+        return None if any(axes.has_data() for axes in figure.axes) else not_attempted()
+
+
+def figure_of(answer: Any) -> Any:
+    """The answer may be a figure, or anything drawn in one, alone or first in a list."""
+    with contextlib.suppress(TypeError, LookupError):
+        answer = answer.flat[0] if hasattr(answer, "flat") else answer[0]
+    figure = getattr(answer, "figure", None)
+    return figure if hasattr(figure, "savefig") else None

@@ -68,7 +68,7 @@ def point(homework: KeyedHomework, grade: Grade, report: Report, runner: Runner)
         result = score.result
         if result is None or answer is None or not isinstance(question.task, Code | Number):
             continue
-        if result.status != "incorrect" or result.mistake in SETTLED:
+        if result.status != "incorrect" or result.mistake in SETTLED or score.points:
             continue
         with _or_leave_it():
             goal = _goal(homework, question, report)

@@ -10,7 +10,7 @@ import numpy as np
 from course_tools.grading.intake.submission import Submission
 from course_tools.grading.running.fingerprint import fingerprints
 from course_tools.grading.running.report import Answer, Report, error_name
-from course_tools.grading.scoring import writing
+from course_tools.grading.scoring import follow_through, writing
 from course_tools.grading.scoring.cell_errors import STOPS, cell_notes, why_no_value
 from course_tools.grading.scoring.grades import Grade, Score
 from course_tools.homework.folder import KeyedHomework, KeyedTask
@@ -18,7 +18,8 @@ from course_utils.checking import Function
 from course_utils.checking.compare import shape_problem
 from course_utils.checking.plain import has_blank
 from course_utils.checking.result import Result, incorrect
-from course_utils.homework import Letter, Number, Writing
+from course_utils.homework import Drawing, Letter, Number, Writing
+from course_utils.homework.part import Part
 
 _BARE_ID = re.compile(r"^student_id *= *\w[^\"'\n]*$", re.MULTILINE)
 _FAULTS_OF_FORM = ("wrong_shape", "missing_quotes", "cell_fails", "not_defined", "not_a_function")
@@ -36,19 +37,20 @@ def score(homework: KeyedHomework, submission: Submission, report: Report) -> Gr
         return unscored(homework, submission, "The notebook kept hanging or crashing.")
     if report.homeworks and name not in report.homeworks:
         return unscored(homework, submission, f"This is {report.homeworks[0]}, not {name}.")
-    if not report.answers and not any(step.startswith("answer") for step in report.stopped):
+    has_answers = report.answers or any(step.startswith("answer") for step in report.stopped)
+    if not has_answers and not all(isinstance(task, Writing) for task in homework.public.tasks):
         problem = f"The notebook defines none of the answers to {name}. Is it the wrong file?"
         return unscored(homework, submission, problem)
 
     data, cells = homework.public.data(report.student_id), submission.cells or []
-    scores = {}
+    scores: dict[str, Score] = {}
     for question in homework.questions:
         try:
             with warnings.catch_warnings(action="ignore"):
                 scores[question.name] = (
                     _written(question, report, homework, submission)
                     if isinstance(question.task, Writing)
-                    else _score(question, report, data, cells)
+                    else _score(homework, question, report, data, cells, scores)
                 )
         except Exception as error:  # a fault in an instructor's key must not cost the whole class
             scores[question.name] = Score(None)
@@ -103,6 +105,8 @@ def _raise_concerns(
     for question in homework.questions:
         if isinstance(question.task, Writing) and scores[question.name].points == 0:
             submission.flags.append(f"No written answer was found for {question.name}: scored 0.")
+        if isinstance(question.task, Drawing) and scores[question.name].points == 0:
+            submission.flags.append(f"No plot was found for {question.name}: scored 0.")
     if report.stopped:
         submission.flags.append("Some code hung, crashed or broke a limit.")
 
@@ -113,15 +117,21 @@ def _written(
     value = report.answers.get(question.name, Answer()).value
     if question.task.problem(value) is None:
         return Score(None, writing=writing.as_typed(question.name, value, submission))
-    if found := writing.recover(question.name, homework, submission):
+    if found := writing.find(question.name, homework, submission):
         text, place = found
-        submission.flags.append(f"{question.name} holds no text, so it is taken from {place}.")
+        if place:
+            submission.flags.append(f"{question.name} holds no text, so it is taken from {place}.")
         return Score(None, writing=text)
     return Score(0, Result("not attempted"))
 
 
 def _score(
-    question: KeyedTask, report: Report, data: dict[str, Any] | None, cells: list[str]
+    homework: KeyedHomework,
+    question: KeyedTask,
+    report: Report,
+    data: dict[str, Any] | None,
+    cells: list[str],
+    earlier: dict[str, Score],
 ) -> Score:
     step, answer = f"answer {question.name}", report.answers.get(question.name)
     if data is None and isinstance(question.task, Number):
@@ -147,11 +157,31 @@ def _score(
         return Score(0, incorrect("not_defined", advice))
     if has_blank(answer.value):
         return Score(0, Result("not attempted"))
-    result = _judge(question, answer, data or {})
+    if isinstance(question.task, Drawing):
+        if figure := getattr(answer, "figure", None):
+            return Score(None, figure=figure)
+        advice = f"`{question.name}` is not a figure with something drawn on it."
+        failure = why_no_value(question.task, report, cells)
+        return Score(0, incorrect("no_plot", advice) if failure is None else failure)
+    exercise = question.key.exercise
+    if isinstance(question.task, Number) and isinstance(exercise, Part):
+        got = question.task.read(answer.value)
+        result = follow_through.judge(homework, exercise, got, data or {}, earlier)
+    else:
+        result = _judge(question, answer, data or {})
     if result.status == "not attempted":
         return Score(0, Result("not attempted"))
     result.evidence = ""  # it holds a hidden input and the right answer
-    return Score(question.task.points if result else 0, result, answer=_own(question, answer))
+    points = question.task.points if result else _part_marks(question, result)
+    if points and not result:
+        result.advice += f" It still earns {points:g} of the {question.task.points:g} points."
+    return Score(points, result, answer=_own(question, answer))
+
+
+def _part_marks(question: KeyedTask, result: Result) -> float:
+    """Where several mistakes give the same answer, the student has the benefit of the doubt."""
+    names = [result.mistake or "", *(fit.name for fit in result.fits)]
+    return max(question.key.part_marks.get(name, 0) for name in names)
 
 
 def _own(question: KeyedTask, answer: Answer) -> float | str | None:

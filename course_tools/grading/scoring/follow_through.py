@@ -1,0 +1,76 @@
+"""Judge a number by the student's own earlier ones, so that no slip or rounding costs twice."""
+
+import copy
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from course_tools.grading.scoring.grades import Score
+from course_tools.homework.folder import KeyedHomework
+from course_utils.checking.result import Result
+from course_utils.homework.part import Part
+
+_MOST_TRIES = 100
+
+
+def judge(
+    homework: KeyedHomework,
+    part: Part,
+    got: Any,
+    data: dict[str, Any],
+    earlier: Mapping[str, Score],
+) -> Result:
+    data = copy.deepcopy(data)
+    if part.accepts(got, data):
+        return Result("correct")
+    numbers = {
+        question.name: (question.key.exercise, score.answer, bool(score.result))
+        for question in homework.questions
+        if isinstance(question.key.exercise, Part)
+        and (score := earlier.get(question.name))
+        and isinstance(score.answer, float)
+        and math.isfinite(score.answer)
+    }
+    links = {name: name for name in _used(part) if name in numbers}
+    # A key with no `uses` may still work an earlier answer out again. Only rounding is then
+    # forgiven: whether a wrong number follows through is the instructor's choice.
+    if working := part.working(data) if numbers else {}:
+        for name, (used, _, is_right) in numbers.items():
+            if is_right:
+                right = used.evaluate(**data)
+                same = [one for one, value in working.items() if math.isclose(value, right)]
+                links = dict.fromkeys(same, name) | links
+    choices = [_as_carried(*numbers[name][:2]) for name in links.values()]
+    for values in itertools.islice(itertools.product(*choices), _MOST_TRIES):
+        carried = {one: v for one, v in zip(links, values, strict=True) if v is not None}
+        if carried and _follows(replace(part, carried=carried), got, data):
+            names = " and ".join(f"`{name}`" for name in dict.fromkeys(map(links.get, carried)))
+            return Result("correct", f"This follows from your own {names}, so it earns the points.")
+    result = part.judge(got, {}, **data)
+    if links and not result.fits:  # a listed mistake may have been made on top of their numbers
+        theirs = replace(part, carried={one: numbers[name][1] for one, name in links.items()})
+        if _follows(theirs, None, data) is not None:
+            again = theirs.judge(got, {}, **data)
+            return again if again.fits else result
+    return result
+
+
+def _used(part: Part) -> Iterator[str]:
+    for one in part.earlier:
+        yield from (*_used(one), one.name)
+
+
+def _as_carried(used: Part, answer: float) -> list[float | None]:
+    """As they gave it, rounded as was asked, or (None) worked out afresh."""
+    rounded = answer if used.decimals is None else round(answer, used.decimals)
+    return [*dict.fromkeys([answer, rounded]), None]
+
+
+def _follows(part: Part, got: Any, data: dict[str, Any]) -> bool | None:
+    """None if the key cannot be worked from these numbers, as when one is a divisor of 0."""
+    try:
+        return part.accepts(got, data)
+    except (ArithmeticError, ValueError):
+        return None
