@@ -11,9 +11,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from course_tools import CourseError
-from course_tools.grading.intake import layouts
+from course_tools.grading.intake import layouts, roll
 from course_tools.grading.intake.download import open_download
-from course_tools.grading.intake.submission import Submission, choose, join_copies
+from course_tools.grading.intake.submission import Submission, choose
 from course_tools.grading.marking import options
 from course_tools.grading.marking.sheet import MarksSheet
 from course_tools.grading.marking.store import Store, read_store
@@ -57,11 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
         own_files.add(Path(store.settings["gradebook"]))
 
     with open_download(download, leave_out=own_files) as files:
-        fates = [(str(file.path), "", "ignored") for file in files if layouts.is_clutter(file)]
-        senders = layouts.senders([file for file in files if not layouts.is_clutter(file)])
-        if not senders:
-            raise CourseError(f"{download} holds no submissions.")
-        senders = join_copies(senders)
+        senders, fates = roll.call(files, download)
         students = [sender.student for sender in senders]
         results_folder.check_same_class(out, students)
         extensions = options.extensions(arguments, homework, students)

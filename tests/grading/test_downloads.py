@@ -2,11 +2,12 @@
 
 import os
 import zipfile
+from datetime import datetime
 
 import pytest
 
 from course_tools import CourseError
-from course_tools.grading.intake import download, layouts, submission
+from course_tools.grading.intake import download, roll, submission
 from tests.grading.support import FULL, grade, homework, notebook, solved, write_files, write_zip
 
 NAMES = list(homework("hw1").inputs)
@@ -14,8 +15,7 @@ NAMES = list(homework("hw1").inputs)
 
 def chosen(path):
     with download.open_download(path, set()) as files:
-        senders = layouts.senders([file for file in files if not layouts.is_clutter(file)])
-        senders = submission.join_copies(senders)
+        senders, _ = roll.call(files, path)
         return {sender.student: submission.choose(sender, NAMES) for sender in senders}
 
 
@@ -33,6 +33,37 @@ LAYOUTS = {
         "oneann_101_9001_hw1.ipynb": "oneann_101",
         "twobob_LATE_102_9002_hw1_2_3_final (1).ipynb": "twobob_102",
     },
+    "canvas_groups": {
+        "oneann_101_9001_hw1.ipynb": "oneann_101",
+        "twobob_102_9001_hw1.ipynb": "twobob_102",
+        "group_1_103_9002_hw1.ipynb": "group_1_103",
+        "group_2_LATE_104_9003_1_hw.ipynb": "group_2_104",
+        "7_105_9004_hw1.ipynb": "7_105",
+    },
+    "canvas_numbered_files": {
+        "oneann_7_9001_20231001_hw1.ipynb": "oneann_7",
+        "twobob_102_9002_04_descent.ipynb": "twobob_102",
+        "threecy_103_9003_1_hw.ipynb": "threecy_103",
+        "fourdi_104_9004_HW_1_di_attempt_2025-10-01-09-00-00_hw1.ipynb": "fourdi_104",
+    },
+    "canvas_one_group": {"group_1_101_9001_hw1.ipynb": "group_1_101"},
+    "canvas_anonymous": {
+        "anon_aB3xZ_9001_hw1.ipynb": "anon_aB3xZ",
+        "LATE_anon_12345_9002_2_hw1.ipynb": "anon_12345",
+    },
+    "sections_like_canvas": {
+        "ann_1_2025_hw.ipynb": "ann_1_2025_hw",
+        "b_1_2025_hw.ipynb": "b_1_2025_hw",
+    },
+    "moodle_odd_names": {
+        ". Sukarno_14_assignsubmission_file/hw1.ipynb": ". Sukarno_14",
+        "Team B_4_assignsubmission_file/Bob_12_assignsubmission_file_hw1.ipynb": "Team B_4",
+        "Default group_assignsubmission_file/hw1.ipynb": "Default group",
+    },
+    "blackboard_numbers": {
+        f"HW_1_2023100{n}_attempt_2025-10-01-09-00-00_hw1.ipynb": f"2023100{n}" for n in (1, 2, 3)
+    },
+    "brightspace": {"12-77 - Ann One - Oct 1, 2025 110 PM/hw1.ipynb": "Ann One_12"},
     "moodle": {
         "Ann Öne_11_assignsubmission_file_/hw1.ipynb": "Ann Öne_11",
         "Bob Two_12_assignsubmission_file/hw1.ipynb": "Bob Two_12",
@@ -48,6 +79,8 @@ CLUTTER = [
     "__MACOSX/._ann.ipynb",
     ".DS_Store",
     "Receipt.txt",
+    "index.html",
+    "grades.csv",
 ]
 
 
@@ -113,8 +146,58 @@ def test_a_folder_of_several_students_is_not_taken_for_one(tmp_path):
         "mon/ann.ipynb": solved("ann"),
         "mon/bob.ipynb": solved("bob"),
         "tue/c.ipynb": solved("c"),
+        "wed/d.ipynb": solved("d"),
     }
     assert "different students" in chosen(write_files(tmp_path, files))["mon"].problems[0]
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (["mon/a.ipynb", "mon/b.ipynb", "tue/c.ipynb"], "'mon' holds the notebooks of different"),
+        (["hw_1_2023_ann.ipynb", "hw_1_2024_bob.ipynb"], "'hw_1' holds the notebooks of different"),
+        (["ann101_question_55_9001_hw1.ipynb"], "in no form that the grader knows"),
+        (["HW1_ann_attempt_2025.10.01_hw1.ipynb"], "in no form that the grader knows"),
+        (["submissions.zip"], "holds no notebook"),
+        (["notes.pdf", "plan.docx"], "holds no notebook"),
+    ],
+)
+def test_a_layout_that_is_not_understood_invents_nobody(tmp_path, names, cause):
+    write_files(tmp_path, {name: solved(f"id{number}") for number, name in enumerate(names)})
+    with pytest.raises(CourseError, match=f"is not understood: .*{cause}"):
+        chosen(tmp_path)
+
+
+def test_canvas_links_and_text_entries_belong_to_their_students(tmp_path):
+    names = [
+        "ann_101_9001_hw1.ipynb",
+        "bob_102_link.html",
+        "cy_LATE_103_text.html",
+        "g_1_104_link.html",
+    ]
+    found = chosen(write_files(tmp_path, dict.fromkeys(names, solved("a"))))
+    assert [(name, one.cells is None, one.is_late) for name, one in found.items()] == [
+        ("ann_101", False, False),
+        ("bob_102", True, False),
+        ("cy_103", True, True),
+        ("g_1_104", True, False),
+    ]
+
+
+def test_blackboard_gives_the_time_and_its_receipt_the_user_name(tmp_path):
+    stem = "HW_1_ann_one_attempt_2025-10-01-21-30-05"
+    files = {f"{stem}.txt": b"Name: Ann One (ann_one)\r\n", f"{stem}_hw1.ipynb": solved("a")}
+    one = chosen(write_files(tmp_path, files))["ann_one"]
+    assert one.submitted_at == datetime(2025, 10, 1, 21, 30, 5)
+
+
+def test_a_canvas_group_shares_one_upload_and_needs_no_review(tmp_path):
+    names = ["a_101_9001_hw1.ipynb", "b_102_9001_hw1.ipynb"]
+    results = grade(
+        write_zip(tmp_path / "in.zip", dict.fromkeys(names, solved("a"))), tmp_path / "o"
+    )
+    outcomes = [(row["status"], row["notes"]) for row in results.rows.values()]
+    assert outcomes == [("to mark", "One upload for a group of 2.")] * 2
 
 
 def test_every_file_is_accounted_for(tmp_path):

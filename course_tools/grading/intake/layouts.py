@@ -1,29 +1,30 @@
-"""Tell whose each file is, from the names that Canvas, Moodle and Blackboard give them."""
+"""Tell whose each file is, from a platform's label or else from its folder or name."""
 
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import PurePosixPath
 
+from course_tools.grading.intake import platforms
 from course_tools.grading.intake.download import File
+from course_tools.grading.intake.platforms import BLACKBOARD_NAME, MOODLE_NAME, Label
 from course_tools.grading.reports.sheets import one_line
 
-_CANVAS = re.compile(r"(?P<name>[^/]*?)(?P<late>_(?:LATE|late))?_(?P<id>\d+)_(?P<order>\d+)_[^/]+")
-_MOODLE = re.compile(r"(?:.*/)?(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+[_/].*")
-_BLACKBOARD = re.compile(r"(?P<name>[^/]+)_attempt_(?P<order>\d{4}(?:-\d\d){5})(?P<rest>[^/]+)")
-_CLUTTER = re.compile(r"(^|/)(\.|__MACOSX/|__pycache__/|Thumbs\.db$|desktop\.ini$)")
+_CLUTTER = re.compile(r"\._.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
+_PAPERWORK = re.compile(
+    r"(index|readme|manifest|metadata)(\..*)?|.*\.(csv|tsv|xlsx?|ods|ya?ml|xml|log|md)",
+    re.IGNORECASE,
+)
 _COPY_NUMBER = re.compile(r"(?:\((\d{1,4})\)|-Copy(\d{1,4}))\.ipynb$")
 
 
 @dataclass
 class Sender:
     student: str
-    platform_id: str | None = None
     files: list[File] = field(default_factory=list)  # the latest comes last
-    late: set[File] = field(default_factory=set)
-    receipts: set[File] = field(default_factory=set)
-    is_in_order: bool = False  # the platform has numbered or dated the attempts
+    labels: dict[File, Label] = field(default_factory=dict)
 
 
 def is_notebook(file: File) -> bool:
@@ -31,51 +32,47 @@ def is_notebook(file: File) -> bool:
 
 
 def is_clutter(file: File) -> bool:
-    is_receipt = "receipt" in file.path.name.lower() and not is_notebook(file)
-    is_hidden = _CLUTTER.search(str(file.path)) is not None
-    return is_hidden or (is_receipt and not _BLACKBOARD.fullmatch(file.path.name))
+    """Moodle asks for two names, so a student who has one is often called ". Sukarno"."""
+    parts, name = file.path.parts, file.path.name
+    is_hidden = any(part[0] == "." and not MOODLE_NAME.match(f"{part}/") for part in parts)
+    is_receipt = "receipt" in name.lower() and not is_notebook(file)
+    return (
+        is_hidden
+        or any(map(_CLUTTER.fullmatch, parts))
+        or (is_receipt and not BLACKBOARD_NAME.fullmatch(name))
+    )
 
 
 def senders(files: Sequence[File]) -> list[Sender]:
-    paths = _unwrapped(files)
-    canvas = _canvas_matches(files)
-    blackboard = {file: found for file in files if (found := _BLACKBOARD.fullmatch(file.path.name))}
-    # An assignment's title and a user name may both hold underscores, but only the title is shared.
-    title = os.path.commonprefix([found["name"] for found in blackboard.values()])
+    """A loose file that is the download's own paperwork belongs to nobody."""
+    paths, labels = _unwrapped(files), platforms.labels(files)
     by_key: dict[str, Sender] = {}
-    order: dict[File, str] = {}
     for file in files:
-        platform_id = None
-        if found := _MOODLE.fullmatch(str(file.path)) or canvas.get(file):
-            platform_id = found["id"]
-            student = f"{found['name']}_{platform_id}"
-        elif found := blackboard.get(file):
-            student = found["name"][title.rfind("_") + 1 :]
+        path, label = paths[file], labels.get(file)
+        if label:
+            student = label.student
+        elif len(path.parts) > 1:
+            student = path.parts[0]
+        elif is_notebook(file) or not _PAPERWORK.fullmatch(path.name):
+            student = path.stem.removesuffix(".ipynb")
         else:
-            path = paths[file]
-            student = path.parts[0] if len(path.parts) > 1 else path.stem.removesuffix(".ipynb")
+            continue
         student = one_line(student) or "unnamed"
-        key = f"/{platform_id}" if platform_id else student
-        sender = by_key.setdefault(key, Sender(student, platform_id))
+        # In Moodle the name is part of the key, since a group and a student can share a number.
+        is_known_by_id = label and label.id and label.platform != platforms.MOODLE
+        key = f"/{label.id}" if label and is_known_by_id else student
+        sender = by_key.setdefault(key, Sender(student))
         sender.files.append(file)
-        facts = found.groupdict() if found else {}
-        order[file] = facts.get("order", "").zfill(20)
-        sender.is_in_order = "order" in facts
-        if facts.get("late"):
-            sender.late.add(file)
-        if facts.get("rest") == ".txt":
-            sender.receipts.add(file)
+        if label:
+            sender.labels[file] = label
     for sender in by_key.values():
-        sender.files.sort(key=lambda file: (order[file], copy_number(file), file.modified))
+        sender.files.sort(key=lambda file: _place_in_order(file, labels.get(file)))
     return sorted(by_key.values(), key=lambda sender: (sender.student.casefold(), sender.student))
 
 
-def _canvas_matches(files: Sequence[File]) -> dict[File, re.Match[str]]:
-    """hw_2025_10_ada.ipynb has the shape of a Canvas name, but Canvas repeats no attachment id."""
-    matches = {file: found for file in files if (found := _CANVAS.fullmatch(file.path.name))}
-    notebooks = [found["order"] for file, found in matches.items() if is_notebook(file)]
-    is_canvas = len(set(notebooks)) == len(notebooks) and 2 * len(matches) >= len(files)
-    return matches if is_canvas else {}
+def _place_in_order(file: File, label: Label | None) -> tuple[object, ...]:
+    time, attachment = (label.time, label.attachment) if label else (None, "")
+    return time or datetime.min, int(attachment or 0), copy_number(file), file.modified
 
 
 def _unwrapped(files: Sequence[File]) -> dict[File, PurePosixPath]:

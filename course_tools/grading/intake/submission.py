@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from course_tools.grading.intake import platforms
 from course_tools.grading.intake.download import File
 from course_tools.grading.intake.layouts import Sender, copy_number, is_notebook, original_name
 from course_utils.homework.student_id import tidy_id
@@ -38,10 +39,13 @@ class Submission:
     sizes: list[int] = field(default_factory=list)  # of the files, if there is nothing to run
     problems: list[str] = field(default_factory=list)  # each one means "needs review"
     is_in_doubt: bool = False
-    submitted_at: datetime | None = None
-    is_late: bool = False  # by the platform's word
     flags: list[str] = field(default_factory=list)
     fates: list[tuple[str, str]] = field(default_factory=list)  # each file, and what became of it
+    platform: str = ""  # the one that named the file
+    attachment: str = ""  # Canvas's number for the file, which a group's members share
+    submitted_at: datetime | None = None  # by the platform's own clock
+    is_late: bool = False  # the platform says so
+    return_as: list[str] = field(default_factory=list)  # its feedback's names for a bulk upload
 
     def doubt(self, problem: str) -> None:
         """Add a problem that marking the blank questions would not settle."""
@@ -98,24 +102,26 @@ def join_copies(senders: Sequence[Sender]) -> list[Sender]:
 
 def choose(sender: Sender, question_names: Sequence[str]) -> Submission:
     """The latest notebook counts, leaving aside those that are about something else."""
-    submission = Submission(sender.student, sender.platform_id)
+    receipts = {file for file, label in sender.labels.items() if label.is_receipt}
+    is_in_order = any(label.time or label.attachment for label in sender.labels.values())
     contents = {file: _content(file) for file in sender.files if is_notebook(file)}
     attempts = [file for file, cells in contents.items() if _may_be_attempt(cells, question_names)]
     chosen = last_by_name = next(reversed(attempts or [*contents]), None)
-    if attempts and not sender.is_in_order:
+    if attempts and not is_in_order:
         newest = max(attempts, key=_seconds)
         if _seconds(newest) - _seconds(attempts[-1]) > _SAME_TIME:
             chosen = newest
+    submission = _labelled(sender, chosen or sender.files[-1])
     for file in sender.files:
         if file is chosen:
             fate = "counts"
         elif file in contents:
             fate = "earlier attempt" if file in attempts else "ignored: not this homework"
         else:
-            fate = "ignored: receipt" if file in sender.receipts else "ignored: not a notebook"
+            fate = "ignored: receipt" if file in receipts else "ignored: not a notebook"
         submission.fates.append((str(file.path), fate))
     if chosen is None or last_by_name is None:
-        sent = [file for file in sender.files if file not in sender.receipts]
+        sent = [file for file in sender.files if file not in receipts]
         names = ", ".join(file.path.name for file in sent) or "a receipt"
         submission.problems.append(f"No .ipynb notebook was handed in, only {names}.")
         submission.sizes = [file.size for file in sent]
@@ -127,8 +133,7 @@ def choose(sender: Sender, question_names: Sequence[str]) -> Submission:
         submission.sizes = [chosen.size]
     else:
         submission.cells, submission.prose = cells.code, cells.prose
-    if chosen in sender.late:
-        submission.is_late = True
+    if submission.is_late:
         submission.flags.append("Late.")
     if chosen is not last_by_name:
         submission.flags.append(
@@ -142,6 +147,45 @@ def choose(sender: Sender, question_names: Sequence[str]) -> Submission:
             "These attempts hold different student ids, so may be different students' work."
         )
     return submission
+
+
+def holds_several_students(sender: Sender) -> bool:
+    """Differently named notebooks with different ids, as in the folder of a whole section."""
+    notebooks = [file for file in sender.files if is_notebook(file)]
+    if len({original_name(file.path) for file in notebooks}) < 2:
+        return False
+    return len({_typed_id(_content(file)) for file in notebooks} - {None}) > 1
+
+
+def moodle_address(name: str, participant: str) -> str:
+    """Moodle splits the folder's name at underscores, and takes the second part as the number."""
+    return f"{_plain(name, ' ')}_{participant}_assignsubmission_file_/feedback.html"
+
+
+def _labelled(sender: Sender, file: File) -> Submission:
+    if not (label := sender.labels.get(file)):
+        return Submission(sender.student)
+    return_as = []
+    if label.platform == platforms.MOODLE and label.id and not platforms.may_be_team(label):
+        return_as = [moodle_address(label.name, label.id)]
+    elif label.attachment and is_notebook(file):
+        # Canvas takes the first two numbers, and shows the file under the upload's own name.
+        name = _plain(label.name, "").lstrip("0123456789") or "student"
+        owner = f"{name}_{label.id}" if label.id else label.name
+        return_as = [f"{owner}_{label.attachment}_feedback.ipynb"]
+    return Submission(
+        sender.student,
+        label.id,
+        platform=label.platform,
+        attachment=label.attachment,
+        submitted_at=label.time,
+        is_late=label.is_late,
+        return_as=return_as,
+    )
+
+
+def _plain(name: str, gap: str) -> str:
+    return gap.join(re.findall(r'[^\x00-\x20_/\\:*?"<>|.~]+', name))[:60] or "student"
 
 
 def _content(file: File) -> Cells | Unreadable:

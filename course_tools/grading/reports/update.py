@@ -1,8 +1,7 @@
 """Bring every file in the results folder up to date with the computed grades and the marks."""
 
-import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from course_tools import CourseError
 from course_tools.grading.marking import apply, rubric, sheet
 from course_tools.grading.marking import store as stores
 from course_tools.grading.reports import computed as computeds
-from course_tools.grading.reports import gradebook, pages, results_folder
+from course_tools.grading.reports import gradebook, pages, results_folder, returns
 from course_tools.grading.reports.results_folder import FEEDBACK, GRADES, SUMMARY
 from course_tools.grading.reports.sheets import one_line
 from course_tools.grading.scoring.grades import GRADED, NEEDS_REVIEW, TO_MARK, Grade
@@ -32,6 +31,8 @@ def update(
 ) -> Outcome:
     """The caller holds the folder's lock."""
     rubric.follow_key(store, homework)
+    if book := remembered_gradebook(store, homework):
+        book.annotate(computed.grades)
     marks = sheet.MarksSheet(out, homework, store, computed.grades)
     notes = computed.notes + marks.take_in()
     for student, days in extensions.items():
@@ -42,15 +43,20 @@ def update(
 
     files = {computeds.FILE_NAME: computed.content(), stores.FILE_NAME: store.content()}
     files[GRADES] = results_folder.grades_sheet(homework, grades)
-    if book := remembered_gradebook(store, homework):
+    if book:
         files[gradebook.FILE_NAME], book_notes = book.fill(grades, homework.max_score)
         notes += book_notes
     elif (out / gradebook.FILE_NAME).exists():
         notes.append(f"{gradebook.FILE_NAME} is from an earlier run. --gradebook renews it.")
     site = store.settings.get("site")
+    feedback = {one.student: pages.feedback_page(homework, one, site) for one in grades}
+    files[returns.FILE_NAME], return_notes = returns.feedback_zip(grades, feedback)
+    notes += return_notes
+    for student, name in pages.page_names(grades).items():
+        files[f"{FEEDBACK}/{name}"] = feedback[student].encode(errors="replace")
     summary = pages.summary_page(homework, grades, notes, computed.fates, site)
     files[SUMMARY] = summary.encode(errors="replace")
-    results_folder.publish(out, itertools.chain(files.items(), _feedback(homework, grades, site)))
+    results_folder.publish(out, files.items())
     # Last, and apart: the marks are safe by now, so a sheet that is open need stop nothing.
     if marks_content and marks.is_as_read():
         try:
@@ -98,12 +104,3 @@ def print_outcome(outcome: Outcome, before: results_folder.Rows, *last_lines: st
     ]
     for line in lines:  # a file's name could hold codes that a terminal obeys
         print(one_line(line), flush=True)
-
-
-def _feedback(
-    homework: KeyedHomework, grades: Sequence[Grade], site: str | None
-) -> Iterator[tuple[str, bytes]]:
-    names = pages.page_names(grades)
-    for grade in grades:
-        page = pages.feedback_page(homework, grade, site)
-        yield f"{FEEDBACK}/{names[grade.student]}", page.encode(errors="replace")

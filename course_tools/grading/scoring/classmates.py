@@ -7,6 +7,7 @@ from itertools import combinations
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
 from course_utils.checking import Value
+from course_utils.homework.student_id import tidy_id
 
 
 def flag_shared_ids(grades: Sequence[Grade]) -> None:
@@ -14,8 +15,13 @@ def flag_shared_ids(grades: Sequence[Grade]) -> None:
     for grade in grades:
         by_id[grade.student_id].append(grade)
     for student_id, group in by_id.items():
-        if student_id is not None and len(group) > 1:
-            for grade in group:
+        if student_id is None or len(group) == 1:
+            continue
+        uploads = {(one.submission.attachment, *(one.submission.cells or [])) for one in group}
+        for grade in group:
+            if len(uploads) == 1 and grade.submission.attachment:
+                grade.submission.flags.append(f"One upload for a group of {len(group)}.")
+            else:
                 grade.submission.doubt("Another submission has the same student_id.")
                 grade.shares_id_with = [other.student for other in group[:6] if other is not grade]
 
@@ -40,3 +46,38 @@ def flag_borrowed_numbers(homework: KeyedHomework, grades: Sequence[Grade]) -> N
     for grade in grades:
         if owner := next(filter(None, map(owners.get, pairs(grade, False))), None):
             grade.submission.flags.append(f"Two wrong numbers match the right ones of {owner}.")
+
+
+def flag_ids_of_others(
+    grades: Sequence[Grade], rows: Sequence[Sequence[Sequence[str]]], header: Sequence[str]
+) -> None:
+    """If most typed ids are in one column of their own gradebook rows, the rest should be too."""
+    own_rows = defaultdict(list)  # a group's upload may carry the id of any member
+    for grade, own in zip(grades, rows, strict=True):
+        own_rows[grade.submission.attachment or grade.student] += own
+    typed = [
+        (grade, own_rows[grade.submission.attachment or grade.student])
+        for grade, own in zip(grades, rows, strict=True)
+        if own and grade.student_id
+    ]
+
+    def misfits(column: int) -> list[tuple[Grade, str]]:
+        return [
+            (grade, own[0][column].strip())
+            for grade, own in typed
+            if all(_bare(row[column]) != _bare(grade.student_id) for row in own)
+        ]
+
+    column = min(range(len(header)), key=lambda column: len(misfits(column)))
+    if 2 * len(others := misfits(column)) <= len(typed):
+        for grade, expected in others:
+            if expected:
+                grade.submission.flags.append(
+                    f"The student_id {str(grade.student_id)[:60]} is not this student's "
+                    f"{header[column].strip()} in the gradebook, {expected}."
+                )
+
+
+def _bare(student_id: str | None) -> str:
+    """An email address stands for its user name, and spreadsheets drop leading zeros."""
+    return (tidy_id(student_id) or "").partition("@")[0].removesuffix(".0").lstrip("0")

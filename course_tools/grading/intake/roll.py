@@ -1,0 +1,44 @@
+"""Who handed in. A download that does not say is refused, so that no student is invented."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.intake import layouts
+from course_tools.grading.intake.download import File
+from course_tools.grading.intake.layouts import Sender
+from course_tools.grading.intake.submission import holds_several_students, join_copies
+
+_MADE_BY_A_PLATFORM = re.compile(
+    r"_assignsubmission_|_attempt_\d{4}|_question_\d+_\d+_|(^|/)\d+-\d+ - .* - .*\d{4}"
+)
+
+
+def call(files: Sequence[File], download: Path) -> tuple[list[Sender], list[tuple[str, str, str]]]:
+    """Return the senders, and the fate of each file that belongs to none of them."""
+    senders = layouts.senders([file for file in files if not layouts.is_clutter(file)])
+    if not senders:
+        raise CourseError(f"{download} holds no submissions.")
+    if problem := _why_not_understood(senders):
+        raise CourseError(
+            f"The layout of {download} is not understood: {problem}. Give a platform's zip as it "
+            "was downloaded, or one notebook or folder for each student, named after them."
+        )
+    owned = {file for sender in senders for file in sender.files}
+    fates = [(str(file.path), "", "ignored") for file in files if file not in owned]
+    return join_copies(senders), fates
+
+
+def _why_not_understood(senders: Sequence[Sender]) -> str | None:
+    unlabelled = [file for sender in senders if not sender.labels for file in sender.files]
+    odd = [file for file in unlabelled if _MADE_BY_A_PLATFORM.search(str(file.path))]
+    if 2 * len(odd) >= len(senders):
+        return f"names such as {str(odd[0].path)!r} are in no form that the grader knows"
+    has_work = any(one.labels or any(map(layouts.is_notebook, one.files)) for one in senders)
+    if not has_work and (len(senders) > 1 or unlabelled[0].path.suffix.lower() == ".zip"):
+        return f"it holds no notebook, only files such as {str(unlabelled[0].path)!r}"
+    crowded = [sender for sender in senders if holds_several_students(sender)]
+    if 2 * len(crowded) >= len(senders):
+        return f"{crowded[0].student!r} holds the notebooks of different students"
+    return None

@@ -1,0 +1,178 @@
+"""Read the sheet that Canvas or Moodle exports: who is on it, and where their scores go."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.intake.platforms import CANVAS, MOODLE, read_time
+from course_utils.tables import Sheet, TableError, parse_number, read_sheet
+
+_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
+_PARTICIPANT = re.compile(r"\D+?(\d+)")  # "Participant 123", in any language
+_DRAFT = re.compile(r"\b(draft|entwurf|brouillon|borrador|bozza|rascunho|concept)\b", re.IGNORECASE)
+_COMMENTS = re.compile(r"(?=.*[ck]omm?ent)(?=.*(feedback|retroaliment))")
+_TIMES = [
+    *(f"%A, {day}, {time}" for day in ("%d %B %Y", "%B %d, %Y") for time in ("%I:%M %p", "%H:%M")),
+    "%Y-%m-%d %H:%M:%S",
+]
+
+
+@dataclass(eq=False)
+class Person:
+    row: int
+    name: str
+    platform_id: str
+    logins: list[str]  # other cells that a file or folder may be named after
+    # The rest is Moodle's.
+    alias: str = ""  # "Participant", which stands for the name in blind marking
+    groups: tuple[str, ...] = ()  # the cells that may name the student's group
+    submitted_at: datetime | None = None
+    is_late: bool = False
+    is_draft: bool = False
+    is_locked: bool = False
+
+
+@dataclass
+class Roster:
+    platform: str
+    sheet: Sheet
+    people: list[Person]
+    column: int
+    out_of: str  # as the sheet writes it
+    comments: int | None = None
+
+
+def read_roster(path: Path, homework_name: str, column_name: str | None) -> Roster:
+    try:
+        sheet = read_sheet(path)
+    except TableError as error:
+        raise CourseError(str(error)) from error
+    names = [name.strip().casefold() for name in sheet.header]
+    chosen = None
+    if column_name is not None:
+        wanted = column_name.strip().casefold()
+        found = [i for i, name in enumerate(names) if wanted in (name, _title(name))]
+        chosen = _only(found, path, sheet.header, f'There is not exactly one "{column_name}"')
+    # A translated Moodle worksheet can have a column ID too, but not of bare numbers.
+    if "id" in names and any(number_in(row[names.index("id")]) for row in sheet.rows):
+        return _canvas(path, sheet, names, homework_name, chosen)
+    for column in range(len(names)):
+        rows = [
+            i for i, row in enumerate(sheet.rows) if _PARTICIPANT.fullmatch(row[column].strip())
+        ]
+        if 2 * len(rows) > len(sheet.rows) and (column == 0 or names[column] == "identifier"):
+            return _moodle(path, sheet, names, rows, column, chosen)
+    raise CourseError(
+        f"{path} is neither Canvas's gradebook export, which has a column ID, nor Moodle's grading "
+        'worksheet, whose first column holds identifiers such as "Participant 123".'
+    )
+
+
+def _canvas(
+    path: Path, sheet: Sheet, names: list[str], homework_name: str, column: int | None
+) -> Roster:
+    if column is None:
+        assignments = [i for i, name in enumerate(names) if _title(name)]
+        # "hw1" finds "HW 1: lines" and "Homework 1", but not "HW 10".
+        words = re.findall(r"[^\W\d_]+|\d+", homework_name.casefold())
+        pattern = r"[\W_]*0*".join("(?:hw|homework)" if word == "hw" else word for word in words)
+        named = [i for i in assignments if re.search(rf"\b{pattern}\b", _title(names[i]))]
+        titles = [sheet.header[i] for i in assignments]
+        column = _only(
+            named, path, titles, f"Not exactly one column is named after {homework_name}"
+        )
+    id_column = names.index("id")
+    name_columns = [
+        i for i, name in enumerate(names) if name in ("student", "lastname", "firstname")
+    ]
+    login_columns = [i for i, name in enumerate(names) if name.endswith("id")]
+    people, out_of = [], ""
+    for index, row in enumerate(sheet.rows):
+        if platform_id := row[id_column].strip().removesuffix(".0"):
+            name = ", ".join(row[i].strip() for i in name_columns) or platform_id
+            people.append(
+                Person(index, name, platform_id, [name, *(row[i] for i in login_columns)])
+            )
+        elif number_in(row[column]):  # the row called Points Possible
+            out_of = row[column]
+    return Roster(CANVAS, sheet, people, column, out_of)
+
+
+def _moodle(
+    path: Path,
+    sheet: Sheet,
+    names: list[str],
+    indexes: list[int],
+    id_column: int,
+    column: int | None,
+) -> Roster:
+    """The headers are translated. In every language, the maximum stands right after the grade."""
+    rows = [sheet.rows[index] for index in indexes]
+    maxima = [
+        i
+        for i in range(1, len(names))
+        if number_in(rows[0][i]) and len({number_in(row[i]) for row in rows}) == 1
+    ]
+    if column is None and "grade" in names:
+        column = names.index("grade")
+    if column is None:
+        found = [i - 1 for i in maxima if i + 1 not in maxima]
+        column = _only(found, path, sheet.header, "It is not clear which column holds the grade")
+    maximum = names.index("maximum grade") if "maximum grade" in names else column + 1
+    if maximum not in maxima:
+        raise CourseError(
+            f"{path} gives no maximum grade. Set the assignment's grade type to Point."
+        )
+    # In blind marking the status, which repeats, takes the place of the name.
+    name_column = names.index("full name") if "full name" in names else id_column + 1
+    has_names = "full name" in names or (
+        names[name_column] != "status"
+        and name_column < column - 1
+        and 2 * len({row[name_column] for row in rows}) > len(rows)
+    )
+    between = [i for i in range(id_column + 1, column) if i != name_column]
+    people = []
+    for index, row in zip(indexes, rows, strict=True):
+        cells, name = (
+            dict(zip(names, row, strict=True)),
+            row[name_column if has_names else id_column],
+        )
+        status = cells.get("status") or " ".join(row[i] for i in between[-2:])
+        logins = [cells.get("id number", ""), cells.get("username", "")]
+        person = Person(
+            index,
+            name,
+            re.sub(r"\D", "", row[id_column]),
+            [name, *logins, *(row[i] for i in between if "@" in row[i])],
+            alias=row[id_column].strip().rstrip("0123456789"),
+            groups=(cells["group"],) if "group" in cells else tuple(row[i] for i in between),
+            submitted_at=read_time(cells.get("last modified (submission)", ""), _TIMES),
+            is_late=re.search(r"\blate\b", status) is not None,
+            is_draft=_DRAFT.search(status) is not None,
+            is_locked=cells.get("grade can be changed", "").strip() == "No",
+        )
+        people.append(person)
+    comments = next((i for i, name in enumerate(names) if _COMMENTS.match(name)), None)
+    return Roster(MOODLE, sheet, people, column, rows[0][maximum], comments)
+
+
+def _only(columns: list[int], path: Path, choices: list[str], problem: str) -> int:
+    if len(columns) != 1:
+        listed = ", ".join(f'"{choice}"' for choice in choices) or "none"
+        raise CourseError(f"{path}: {problem}. Choose with --column. The choices: {listed}.")
+    return columns[0]
+
+
+def _title(header: str) -> str:
+    found = _ASSIGNMENT.fullmatch(header)
+    return found[1] if found else ""
+
+
+def number_in(cell: str) -> float | None:
+    """A lone comma or point is a decimal mark: Moodle writes twenty as 20.000 or 20,000."""
+    try:
+        return parse_number(cell, "." if "." in cell else ",")
+    except TableError:
+        return None

@@ -1,0 +1,92 @@
+"""feedback.zip: every student's feedback, named for the platform's bulk upload."""
+
+import io
+import json
+import re
+import textwrap
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import PageElement
+
+from course_tools.grading.intake.platforms import CANVAS, MOODLE
+from course_tools.grading.reports.pages import page_names
+from course_tools.grading.scoring.grades import GRADED, Grade
+
+FILE_NAME = "feedback.zip"
+_STARTS = {"h1": "# ", "h2": "## ", "h3": "### ", "li": "- "}
+_BLOCKS = {"p", "div", "section", "header", "ul", "ol", "blockquote", *_STARTS}
+
+
+def feedback_zip(grades: Sequence[Grade], pages: Mapping[str, str]) -> tuple[bytes, list[str]]:
+    """Return the zip, and what to know before uploading it. `pages` holds each student's HTML."""
+    is_for_upload = any(grade.submission.return_as for grade in grades)
+    plain_names, content = page_names(grades), io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for grade in grades:
+            page, student = pages[grade.student], grade.student
+            for name in grade.submission.return_as if is_for_upload else [plain_names[student]]:
+                text = as_notebook(page) if name.endswith(".ipynb") else page
+                member = zipfile.ZipInfo(name)  # undated, so that equal results are equal files
+                member.external_attr = 0o644 << 16
+                archive.writestr(member, text.encode(errors="replace"), zipfile.ZIP_DEFLATED)
+    return content.getvalue(), _notes(grades, is_for_upload)
+
+
+def _notes(grades: Sequence[Grade], is_for_upload: bool) -> list[str]:
+    platforms = {grade.submission.platform for grade in grades}
+    left_out = [grade.student for grade in grades if not grade.submission.return_as]
+    if not is_for_upload:
+        advice = f"Moodle cannot take {FILE_NAME} until --gradebook gives each group's members."
+        return [advice] * (MOODLE in platforms)
+    platform = CANVAS if CANVAS in platforms else MOODLE
+    if waiting := sum(grade.status != GRADED for grade in grades):
+        notes = [f"Do not upload {FILE_NAME} yet: the score is not final for {waiting}."]
+    else:
+        notes = [f"{FILE_NAME} is ready for {platform}'s bulk upload."]
+    if left_out:
+        notes.append(f"Not in {FILE_NAME}, so return their pages by hand: {'; '.join(left_out)}.")
+    return notes
+
+
+def as_notebook(page: str) -> str:
+    """The page as one Markdown cell, in which no text can become markup, a link or a formula."""
+    body = BeautifulSoup(page.partition("<body>")[2], "html.parser")
+    blocks = [block.strip() for block in "".join(_markdown(body)).split("\0")]
+    cell = {"cell_type": "markdown", "metadata": {}, "source": "\n\n".join(filter(None, blocks))}
+    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+
+def _markdown(node: PageElement) -> Iterator[str]:
+    """A NUL ends a paragraph."""
+    text = node.get_text().replace("\0", "")
+    if not isinstance(node, Tag):
+        yield _inert(text)
+    elif node.name == "pre" or "typed" in node.get_attribute_list("class"):
+        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+        lines = [
+            line if node.name == "pre" else textwrap.fill(line, 90) for line in text.splitlines()
+        ]
+        yield "\n".join([f"\0{fence}text", *lines, f"{fence}\0"])
+    elif node.name == "img":
+        yield f"\0![{_inert(str(node['alt']))}]({node['src']})\0"
+    elif node.name == "a":
+        yield f"[{_inert(text)}](<{node['href']}>)"
+    elif node.name in ("b", "code"):
+        yield f"<{node.name}>{_inert(text)}</{node.name}>"
+    else:
+        edge = "\0" * (node.name in _BLOCKS)
+        yield edge + _STARTS.get(node.name, "")
+        for child in node.children:
+            yield from _markdown(child)
+        yield edge
+
+
+def _inert(text: str) -> str:
+    """Jupyter typesets what lies between dollars even if they are escaped, but not across tags."""
+    escaped = re.sub(
+        r"[!#&()*+\-:<=>@\[\]^_`{|}~]|(?<=www)\.", r"\\\g<0>", text.replace("\\", "\0")
+    )
+    escaped = escaped.replace("$", "<span>&#36;</span>").replace("\0", "<span>&#92;</span>")
+    return re.sub(r"\s+", " ", escaped)
