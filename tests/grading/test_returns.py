@@ -45,7 +45,7 @@ def test_canvas_finds_the_student_and_the_upload_in_the_first_two_numbers(tmp_pa
 @pytest.mark.parametrize(
     ("sent", "name"),
     [
-        ("A_b One_11_assignsubmission_file/a.ipynb", "A b One_11_assignsubmission_file_/feedback.html"),
+        ("A_b_11_assignsubmission_file/a.ipynb", "A b_11_assignsubmission_file_/feedback.html"),
         ("Team B_4_assignsubmission_file/a.ipynb", "Team_B_4.html"),
         ("LATE_anon_aB3xZ_9001_a.ipynb", "anon_aB3xZ_9001_feedback.ipynb"),
         ("HW1_ann_attempt_2025-10-01-09-00-00_a.ipynb", "ann.html"),
