@@ -2,7 +2,3 @@
 declare var MathJax: { [part: string]: { promise?: Promise<void>; [setting: string]: unknown } };
 declare const Reveal: { initialize(options: object): void };
 declare const RevealNotes: unknown;
-
-interface ParentNode {
-  querySelectorAll(selectors: `.slides ${string}`): NodeListOf<HTMLElement>;
-}

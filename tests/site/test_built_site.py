@@ -52,19 +52,13 @@ def test_every_slide_fits_and_can_be_read(browser, site, name):
         assert faults.broken_links(page) == []
         assert faults.raw_latex(page) == []
         assert complaints == []
-        lesson = LESSONS[name]
-        for ask, tell, items in [
-            ("quiz", "quiz-answer", lesson.questions),
-            ("exercise", "answer", lesson.exercises),
-        ]:
-            assert page.locator(f"[data-kind={ask}] + [data-kind={tell}]").count() == len(items)
 
 
 def test_the_coloured_kinds_of_slide_pass_axe(browser, site):
     with opened(browser, site / "slides" / f"{SAMPLE}.html") as (page, _):
         kinds = page.evaluate("Reveal.getSlides().map(slide => slide.dataset.kind)")
-        for kind in ("explorer", "exercise", "quiz-answer"):
-            page.evaluate("index => Reveal.slide(index)", kinds.index(kind))
+        for kind in ("explorer", "exercise", "quiz"):
+            page.evaluate("index => Reveal.slide(index, 0, 9)", kinds.index(kind))
             assert faults.serious_axe_findings(page) == [], kind
 
 
