@@ -20,9 +20,10 @@ from course_tools.grading.marking.store import Store, read_store
 from course_tools.grading.reports import results_folder, update
 from course_tools.grading.reports.computed import computed_from
 from course_tools.grading.reports.results_folder import SUMMARY
+from course_tools.grading.running.machine import tidy_on_termination
 from course_tools.grading.running.report import Report
 from course_tools.grading.running.runner import Runner
-from course_tools.grading.scoring import classmates, pointers, points
+from course_tools.grading.scoring import classmates, fairness, points
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework, load_homework
 
@@ -46,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_arguments(parser)
 
 
+@tidy_on_termination()
 def run(arguments: argparse.Namespace) -> None:
     out, download = arguments.out.expanduser(), arguments.submissions.expanduser()
     _check_arguments(arguments, out, download)
@@ -114,7 +116,7 @@ def _grade_all(
         if running is None:
             return points.unscored(homework, submission)
         report = running.result()
-        return pointers.point(homework, points.score(homework, submission, report), report, runner)
+        return fairness.grade(homework, submission, report, runner)
 
     for sender in senders:
         submission = choose(sender, list(inputs))

@@ -73,10 +73,21 @@ def found(runner, code):
         "os.remove(FILE)",
         "os.rename(FILE, FILE + '2')",
         "os.link(FILE, FILE + '2')",
-        "os.symlink(FILE, 'link')",
+        "os.symlink(FILE, FILE + '2')",
+        "os.symlink(FILE, 'link'); open('link')",
+        "os.symlink(FILE, 'link'); os.chmod('link', 0o777)",
+        "os.symlink(FILE, 'link'); os.truncate('link', 0)",
+        "os.symlink(FOLDER, 'link'); os.remove('link/grades.txt')",
+        "os.rename(FILE, 'mine')",
+        "open('mine', 'w').close(); os.replace('mine', FILE)",
+        "import posix; posix.chmod(FILE, 0o777)",
         "os.chmod(FILE, 0o777)",
         "os.utime(FILE, (0, 0))",
-        "os.mkdir('folder')",
+        "os.mkdir(FOLDER + '/folder')",
+        "os.mkdir('../folder')",
+        "os.remove('../job.json')",
+        "os.rename('../scratch', '../other')",
+        "os.mkfifo('pipe')",
         "open('../job.json')",
         "os.listdir('../..')",
         "open('/proc/self/environ')",
@@ -96,6 +107,30 @@ def test_refused_when_confined_and_possible_when_not(runners, tmp_path, action):
     assert [*tmp_path.iterdir()] == [file]
     assert file.stat() == before
     assert errors(runners[1], code) == []
+
+
+def test_a_readable_file_cannot_be_linked_in_or_have_its_mode_changed(confined):
+    path = ROOT / "data" / "houses.csv"
+    before = path.stat()
+    code = f"os.link({str(path)!r}, 'mine')\nos.fchmod(os.open({str(path)!r}, 0), {before.st_mode})"
+    assert len(errors(confined, code)) == 2
+    assert (path.stat().st_nlink, path.stat().st_ctime) == (before.st_nlink, before.st_ctime)
+
+
+@pytest.mark.parametrize(
+    "mess",
+    [
+        "os.symlink(FOLDER, 'a'), os.symlink(FOLDER + '/kept', 'b')",
+        "os.mkdir('a', 0o300), os.symlink(FOLDER + '/kept', 'a/b'), os.mkdir('a/c', 0)",
+        "[(os.mkdir('deep'), os.chdir('deep')) for _ in range(1500)]",
+    ],
+)
+def test_tidying_up_removes_any_mess_and_follows_no_link(confined, tmp_path, mess):
+    (kept := tmp_path / "kept").write_text(SECRET)
+    before = kept.stat()
+    scratch = found(confined, f"found, FOLDER = os.getcwd(), {str(tmp_path)!r}\n{mess}")
+    assert not Path(scratch).parent.exists()
+    assert kept.stat() == before
 
 
 def test_a_readable_file_cannot_be_emptied(confined):
@@ -201,6 +236,12 @@ found = sm.OLS(houses["Price"], sm.add_constant(houses["Size"])).fit().params["S
         ("memory", "kept = bytearray(10**11)"),
         ("disk", "[open(str(n), 'w').write('x' * 10**7) for n in range(8)], time.sleep(60)"),
         ("disk", "[open(str(n), 'w').close() for n in range(300)]"),
+        ("disk", "os.mkdir('a'), [open(f'a/{n}', 'w').close() for n in range(300)]"),
+        (
+            "disk",
+            "[(f := tempfile.TemporaryFile(), f.write(bytes(10**7))) for _ in range(8)], "
+            "time.sleep(60)",
+        ),
         (
             "threads",
             "threading.stack_size(10**5), "
@@ -209,7 +250,7 @@ found = sm.OLS(houses["Price"], sm.add_constant(houses["Size"])).fit().params["S
     ],
 )
 def test_caps_stop_only_the_statement_that_breaks_them(confined, limit, code):
-    report = run(confined, f"import threading, time\n{code}\nfound = 1")
+    report = run(confined, f"import os, tempfile, threading, time\n{code}\nfound = 1")
     assert report.stopped == {"cell 2.1": limit}
     assert report.answers["found"].value == 1
 
@@ -295,7 +336,7 @@ def test_without_confinement_it_stops_and_says_what_to_do(tmp_path, monkeypatch,
     write_files(tmp_path / "in", {"a.ipynb": solved("a")})
     message = refusal(capsys, ["grade", "hw1", tmp_path / "in", "--out", tmp_path / "out"])
     assert "cannot be confined" in message
-    assert "--no-sandbox" in message
+    assert message.index("Gradescope") < message.index("WSL") < message.index("--no-sandbox")
     assert not (tmp_path / "out").exists()
     assert grade(tmp_path / "in", tmp_path / "out", "--no-sandbox").rows["a"]["score"] == FULL
 

@@ -2,7 +2,7 @@
 
 The grader writes a job into a new folder. The student's process reads it, confines itself, and
 appends one JSON object a line to a report: {"step": …} before each step, then {"result": …},
-{"error": …} or {"stopped": …} if there is something to say.
+{"error": …}, {"hindered": …} or {"stopped": …} if there is something to say.
 """
 
 JOB_FILE, REPORT_FILE, SCRATCH_FOLDER = "job.json", "report.jsonl", "scratch"

@@ -6,14 +6,15 @@ import signal
 import site
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 import course_utils
 from course_tools.grading.running import landlock, seccomp
-from course_tools.grading.running.landlock import MAKE_FILE, READ_DIR, READ_FILE, WRITE_FILE
+from course_tools.grading.running.landlock import READ_DIR, READ_FILE, REARRANGE, WRITE_FILE
 from course_tools.grading.running.limits import LARGEST_FILE, MOST_MEMORY
 from course_utils.data import COURSE_ROOT
 
@@ -92,8 +93,33 @@ def confine(readable: Iterable[Rule], scratch: Path) -> None:
     landlock.call("prctl", die_with_parent, signal.SIGKILL, 0, 0, 0)
     landlock.call("prctl", no_new_privileges, 1, 0, 0, 0)
     writable = [
-        (str(scratch), READ_FILE | READ_DIR | WRITE_FILE | MAKE_FILE),
+        (str(scratch), READ_FILE | READ_DIR | WRITE_FILE | REARRANGE),
         (os.devnull, READ_FILE | WRITE_FILE),
     ]
     landlock.allow_only([*readable, *writable])
     seccomp.install()
+    _stand_in_within(scratch)
+
+
+def _stand_in_within(scratch: Path) -> None:
+    """The kernel refuses these everywhere. shutil.copy needs them in the scratch folder."""
+
+    def truncate(path: Any, length: int) -> None:
+        with open(path, "r+b") as file:
+            file.truncate(length)
+
+    def leave_as_it_is(path: Any, *arguments: Any, **options: Any) -> None:
+        os.lstat(path)
+
+    def route(refused: Callable[..., None], inside: Callable[..., None]) -> Callable[..., None]:
+        def call(path: Any, *arguments: Any, **options: Any) -> None:
+            is_own = not isinstance(path, int) and (
+                Path(os.fsdecode(path)).resolve().is_relative_to(scratch)
+            )
+            (inside if is_own else refused)(path, *arguments, **options)
+
+        return call
+
+    stand_ins = {"chmod": leave_as_it_is, "utime": leave_as_it_is, "truncate": truncate}
+    for name, inside in stand_ins.items():
+        setattr(os, name, route(getattr(os, name), inside))  # type: ignore[arg-type]

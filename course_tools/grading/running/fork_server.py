@@ -18,11 +18,11 @@ from course_tools.grading.running.libraries import preload
 
 def serve() -> None:
     shell = notebook_shell.open_shell()
-    readable = json.loads(input())
+    readable, libraries = json.loads(input())
+    preload(libraries)
+    gc.freeze()  # a collection in the copy would touch, and so copy, every page
     for line in sys.stdin:
-        folder, libraries = json.loads(line)
-        preload(libraries)
-        gc.freeze()  # a collection in the copy would touch, and so copy, every page
+        folder = json.loads(line)
         child = os.fork()
         if child == 0:
             try:

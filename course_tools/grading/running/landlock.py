@@ -6,10 +6,12 @@ import struct
 from collections.abc import Iterable
 from typing import Any
 
-WRITE_FILE, READ_FILE, READ_DIR, MAKE_FILE = 2, 4, 8, 256
-# The 13 rights of the first version. The seccomp filter covers what later versions added, so
-# every kernel since 5.13 is given the same rules.
-_ALL_RIGHTS = 2**13 - 1
+WRITE_FILE, READ_FILE, READ_DIR = 2, 4, 8
+_REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE, _MAKE_LINK, _MOVE = 16, 32, 128, 256, 4096, 8192
+REARRANGE = _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _MAKE_LINK | _MOVE
+# The 13 rights of the first version, which refuses every move between folders. The seccomp filter
+# covers what later versions can forbid.
+_FIRST_RIGHTS = 2**13 - 1
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 
 
@@ -29,13 +31,14 @@ def version() -> int:
 
 def allow_only(rules: Iterable[tuple[str, int]]) -> None:
     """Keep the given rights on and beneath each path, and give up all others for good."""
-    ruleset = call("syscall", _CREATE_RULESET, struct.pack("=Q", _ALL_RIGHTS), 8, 0)
+    known = _FIRST_RIGHTS | (_MOVE if version() > 1 else 0)
+    ruleset = call("syscall", _CREATE_RULESET, struct.pack("=Q", known), 8, 0)
     for path, rights in rules:
         try:
             handle = os.open(path, os.O_PATH)
         except OSError:
             continue  # what cannot be reached stays forbidden
-        call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
+        call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights & known, handle), 0)
         os.close(handle)
     call("syscall", _RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)

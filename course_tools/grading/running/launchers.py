@@ -26,6 +26,7 @@ _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTE
 class Running:
     family: Callable[[], list[psutil.Process]]  # the student's process comes last
     ends_within: Callable[[float], bool]
+    shows_sleep: bool = True  # macOS and Windows call a sleeping process running
 
 
 def _environment(home: Path) -> dict[str, str]:
@@ -65,33 +66,41 @@ def _python(module: str, home: Path, *arguments: str) -> "subprocess.Popen[str]"
 
 
 class ConfinedLauncher:
+    """One server for each set of libraries, so a notebook inherits nothing from a classmate's."""
+
     def __init__(self, home: Path, readable: Sequence[Rule]) -> None:
-        self._server = _python("fork_server", home)
-        self._unsent = json.dumps(readable) + "\n"
+        self._home, self._readable = home, readable
+        self._servers: dict[tuple[str, ...], subprocess.Popen[str]] = {}
 
     @contextlib.contextmanager
-    def start(self, folder: Path, libraries: Sequence[str]) -> Iterator[Running]:
-        request, self._unsent = self._unsent + json.dumps([str(folder), libraries]), ""
-        process = psutil.Process(int(self._ask(request)))
+    def start(self, folder: Path, libraries: tuple[str, ...]) -> Iterator[Running]:
+        request = json.dumps(str(folder))
+        if libraries not in self._servers:
+            self._servers[libraries] = _python("fork_server", self._home)
+            request = f"{json.dumps([self._readable, libraries])}\n{request}"
+        server = self._servers[libraries]
+        process = psutil.Process(int(_ask(server, request)))
         waiter = select.poll()
         waiter.register(handle := call("syscall", _PIDFD_OPEN, process.pid, 0))
         try:
             yield Running(lambda: [process], lambda seconds: bool(waiter.poll(1000 * seconds)))
         finally:
             os.close(handle)
-            self._ask("")
-
-    def _ask(self, request: str) -> str:
-        assert self._server.stdin and self._server.stdout
-        with contextlib.suppress(BrokenPipeError):
-            print(request, file=self._server.stdin, flush=True)
-        if reply := self._server.stdout.readline():
-            return reply
-        raise CourseError("The process that runs the notebooks has stopped. Nothing was written.")
+            _ask(server, "")
 
     def close(self) -> None:
-        self._server.kill()
-        self._server.communicate()
+        for server in self._servers.values():
+            server.kill()
+            server.communicate()
+
+
+def _ask(server: "subprocess.Popen[str]", request: str) -> str:
+    assert server.stdin and server.stdout
+    with contextlib.suppress(BrokenPipeError):
+        print(request, file=server.stdin, flush=True)
+    if reply := server.stdout.readline():
+        return reply
+    raise CourseError("The process that runs the notebooks has stopped. Nothing was written.")
 
 
 class PlainLauncher:
@@ -99,7 +108,7 @@ class PlainLauncher:
         self._home = home
 
     @contextlib.contextmanager
-    def start(self, folder: Path, libraries: Sequence[str]) -> Iterator[Running]:
+    def start(self, folder: Path, libraries: tuple[str, ...]) -> Iterator[Running]:
         child = _python("student", self._home, str(folder))
         root = psutil.Process(child.pid)
 
@@ -116,7 +125,7 @@ class PlainLauncher:
 
         with child:
             try:
-                yield Running(family, ends_within)
+                yield Running(family, ends_within, shows_sleep=False)
             finally:
                 for process in family():
                     with contextlib.suppress(psutil.Error):

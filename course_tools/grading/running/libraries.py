@@ -1,24 +1,35 @@
 """The libraries that are slow to import. Loaded beforehand, they cost a student no time."""
 
 import importlib
+import mimetypes
 import re
 from collections.abc import Iterable
 
-_LIBRARIES = {
-    "matplotlib|use_course_style": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
-    "pandas": ["pandas"],
-    "scipy": ["scipy.stats", "scipy.optimize"],
-    "sklearn": ["sklearn.linear_model", "sklearn.model_selection", "sklearn.pipeline"],
-    "statsmodels": ["statsmodels.api"],
-    "sympy": ["sympy"],
-}
+_PLOTS = ("matplotlib.pyplot", "matplotlib.backends.backend_agg", "pandas")
+_MODELS = (
+    *("scipy.stats", "scipy.optimize", "statsmodels.api", "statsmodels.formula.api", "sympy"),
+    *("sklearn.linear_model", "sklearn.model_selection", "sklearn.pipeline"),
+)
 
 
-def libraries_named(cells: Iterable[str]) -> list[str]:
+def libraries_named(cells: Iterable[str]) -> tuple[str, ...]:
+    """One of three sets, since each needs a fork server of its own."""
     code = "\n".join(cells)
-    return [name for sign, names in _LIBRARIES.items() if re.search(sign, code) for name in names]
+    if re.search("scipy|sklearn|statsmodels|sympy|seaborn", code):
+        return _PLOTS + _MODELS
+    return _PLOTS if re.search("matplotlib|pylab|use_course_style|pandas|load_table", code) else ()
 
 
 def preload(libraries: Iterable[str]) -> None:
+    mimetypes.init()  # openpyxl needs it, and it reads files in /etc
     for name in libraries:
         importlib.import_module(name)
+        if name == "sklearn.pipeline":
+            _let_sklearn_look_round()
+
+
+def _let_sklearn_look_round() -> None:
+    """It asks once how many cores and thread pools there are, from files that are then closed."""
+    from sklearn.cluster import KMeans
+
+    KMeans(1, n_init=1).fit([[0.0], [1.0]])

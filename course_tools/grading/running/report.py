@@ -5,8 +5,10 @@ while a function ran could carry the hidden inputs into the feedback. `Outcome.e
 are the exception: the checker needs them, and keeps them to `Result.evidence`.
 """
 
+import base64
 import builtins
 import contextlib
+import io
 import json
 import re
 from collections.abc import Set
@@ -14,7 +16,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from course_tools.grading.running.limits import LARGEST_REPORT
+from course_tools.grading.running.hindrances import HINDRANCES, hindrance_named
+from course_tools.grading.running.limits import LARGEST_FIGURE, LARGEST_REPORT
 from course_utils.checking.observe import Outcome
 
 _KINDS = {*dir(builtins), "blank", "function", "generator", "module"}
@@ -26,6 +29,9 @@ _DEEPEST = 12
 class Answer:
     value: Any = None
     outcomes: list[Outcome] | None = None  # for a function that was called
+    figure: bytes | None = None  # a PNG, where the input was FIGURE
+    cell: int | None = field(default=None, compare=False)  # the number of the cell that checked it
+    is_redefined: bool = field(default=False, compare=False)  # another function has its name now
 
 
 @dataclass
@@ -35,6 +41,8 @@ class Report:
     is_set_up: bool = False
     loaded: dict[str, str] = field(default_factory=dict)  # the data's fingerprints, by name
     answers: dict[str, Answer] = field(default_factory=dict)
+    checked: dict[str, Answer] = field(default_factory=dict)  # what each one's last check saw
+    hindered: dict[str, str] = field(default_factory=dict)  # by step: one of HINDRANCES
     errors: dict[str, str] = field(default_factory=dict)  # by step: the name of the exception
     stopped: dict[str, str] = field(default_factory=dict)  # by step: the limit, or "crash"
     last_step: str = ""
@@ -58,12 +66,15 @@ def read_report(path: Path, words: Set[str]) -> Report:
 
 def _take(report: Report, entry: Any, words: Set[str]) -> None:
     step = report.last_step
-    name = step.removeprefix("answer ")
+    kind, _, name = step.partition(" ")
+    answers = report.checked if kind == "checked" else report.answers
     match entry:
         case {"step": str(started)}:
             report.last_step = started[:200]
         case {"error": str(error)}:
             report.errors[step] = error if error == "too large" else error_name(error)
+        case {"hindered": str(cause)} if cause in HINDRANCES:
+            report.hindered.setdefault(step, cause)
         case {"stopped": "memory" | "threads" | "disk" as limit}:
             report.stopped[step] = limit
         case {"result": [str(student_id), *homeworks]} if step == "identity":
@@ -73,10 +84,32 @@ def _take(report: Report, entry: Any, words: Set[str]) -> None:
         case {"result": {"loaded": dict(loaded)}} if step == "data":
             report.loaded = loaded
             report.is_set_up |= bool(loaded)
-        case {"result": {"value": value}}:
-            report.answers[name] = Answer(value=_plain(value, words))
-        case {"result": {"outcomes": list(outcomes)}}:
-            report.answers[name] = Answer(outcomes=[_outcome(one, words) for one in outcomes])
+        case {"result": {"value": value} as sent}:
+            answers[name] = Answer(_plain(value, words), None, _png(sent.get("png")), _cell(sent))
+        case {"result": {"outcomes": list(calls)} as sent}:
+            outcomes = [_outcome(one, words) for one in calls]
+            answers[name] = Answer(None, outcomes, None, _cell(sent), bool(sent.get("redefined")))
+            for cause in filter(None, (hindrance_named(one.error) for one in outcomes)):
+                report.hindered.setdefault(step, cause)
+
+
+def _cell(sent: dict[str, Any]) -> int | None:
+    number = sent.get("cell")
+    return int(number) if isinstance(number, float) and 0 < number < 1e7 else None
+
+
+def _png(text: Any) -> bytes | None:
+    """Only the pixels are kept, so nothing else in the student's bytes reaches a browser."""
+    if not text:
+        return None
+    from PIL import Image
+
+    fresh = io.BytesIO()
+    with contextlib.suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        image = Image.open(io.BytesIO(base64.b64decode(text)), formats=["PNG"])
+        if max(image.size) <= 2 * LARGEST_FIGURE:
+            Image.frombytes("RGB", image.size, image.convert("RGB").tobytes()).save(fresh, "PNG")
+    return fresh.getvalue() or None
 
 
 def _outcome(entry: Any, words: Set[str]) -> Outcome:

@@ -1,30 +1,36 @@
 """Run notebooks on all cores. A step that hangs or crashes is skipped on a second run."""
 
+import contextlib
 import json
 import pickle
 import queue
 import re
-import tempfile
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
 from course_tools import CourseError
-from course_tools.grading.running import JOB_FILE, REPORT_FILE, SCRATCH_FOLDER, confinement
+from course_tools.grading.running import (
+    JOB_FILE,
+    REPORT_FILE,
+    SCRATCH_FOLDER,
+    confinement,
+    machine,
+    scratch,
+)
+from course_tools.grading.running.answers import Inputs
 from course_tools.grading.running.launchers import ConfinedLauncher, Launcher, PlainLauncher
 from course_tools.grading.running.libraries import libraries_named
 from course_tools.grading.running.limits import STEPS_IN_ALL
 from course_tools.grading.running.report import Report, read_report
 from course_tools.grading.running.watch import Watch
 
-# By question: the arguments to call a function with, or None for a plain variable.
-Inputs = Mapping[str, Sequence[Sequence[Any]] | None]
-
 _WHAT_TO_DO = (
-    "Grade on Linux, where WSL 2 or a virtual machine will do. Or, if you trust every notebook as "
-    "you would a program of your own, add --no-sandbox."
+    "Grade on Gradescope (`course handout HOMEWORK --gradescope`), in WSL 2, or in a Linux "
+    "container: docs/confinement.md has the steps. As a last resort, if you trust every notebook "
+    "as you would a program of your own, add --no-sandbox."
 )
 
 
@@ -35,49 +41,65 @@ class Runner:
         if confined and (reason := confinement.why_unavailable()):
             raise CourseError(f"Student code cannot be confined here: {reason}. {_WHAT_TO_DO}")
         self.time_limit = time_limit
+        self._workers, self._confined, self._private = workers, confined, [*private]
         self._cancelled = threading.Event()
-        self._home = tempfile.TemporaryDirectory(prefix="course-grade-", ignore_cleanup_errors=True)
-        home = Path(self._home.name)
-        readable = confinement.reading_rules([*private, home]) if confined else []
-        self._launchers = [
-            ConfinedLauncher(home, readable) if confined else PlainLauncher(home)
-            for _ in range(workers)
-        ]
         self._idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
-        for launcher in self._launchers:
-            self._idle.put(launcher)
-        self._threads = ThreadPoolExecutor(workers)
 
     def __enter__(self) -> Self:
-        try:
-            if self.submit([], {}).result().last_step != "end":
-                raise CourseError(
-                    f"An empty notebook did not run; the cause is above. {_WHAT_TO_DO}"
+        with contextlib.ExitStack() as stack:
+            home = self._home = stack.enter_context(scratch.temporary_folder())
+            scratch.require_room(home, self._workers)
+            readable = confinement.reading_rules([*self._private, home]) if self._confined else []
+            for _ in range(self._workers):
+                launcher = (
+                    ConfinedLauncher(home, readable) if self._confined else PlainLauncher(home)
                 )
-        except BaseException:
-            self.__exit__()
-            raise
+                stack.callback(launcher.close)
+                self._idle.put(launcher)
+            self._threads = ThreadPoolExecutor(self._workers)
+            stack.callback(self._threads.shutdown, cancel_futures=True)
+            stack.callback(self._cancelled.set)
+            for trial in [
+                self._threads.submit(self._try_the_machine) for _ in range(self._workers)
+            ]:
+                trial.result()
+            self._close = stack.pop_all().close
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._cancelled.set()
-        self._threads.shutdown(cancel_futures=True)
-        for launcher in self._launchers:
-            launcher.close()
-        self._home.cleanup()
+        self._close()
 
     def submit(self, cells: Sequence[str], inputs: Inputs) -> Future[Report]:
         """The report's `last_step` is "end", unless the notebook had to be given up."""
-        return self._threads.submit(self._run, cells, inputs)
+        return self._threads.submit(self._run_fairly, cells, inputs)
 
-    def _run(self, cells: Sequence[str], inputs: Inputs) -> Report:
-        job = {
-            "cells": cells,
-            "inputs": pickle.dumps(inputs).hex(),
-            "libraries": libraries_named(cells),
-        }
+    def _try_the_machine(self) -> None:
+        """A notebook of our own must run, or every student would pay for the machine's fault."""
+        needs = machine.needs()
+        report = self._run([*needs.values()], {}, (), self.time_limit + 30)
+        failed = [
+            need
+            for number, need in enumerate(needs, start=1)
+            if any(step.startswith(f"cell {number}.") for step in report.errors | report.stopped)
+        ]
+        if failed or report.last_step != "end":
+            raise CourseError(machine.fault(failed))
+
+    def _run_fairly(self, cells: Sequence[str], inputs: Inputs) -> Report:
+        scratch.require_room(self._home)
+        report = self._run(cells, inputs, libraries_named(cells), self.time_limit)
+        if report.last_step != "end" or report.stopped or report.hindered:
+            scratch.require_room(self._home)
+            if self._confined:  # without a fork server, a trial takes seconds
+                self._try_the_machine()
+        return report
+
+    def _run(
+        self, cells: Sequence[str], inputs: Inputs, libraries: tuple[str, ...], time_limit: float
+    ) -> Report:
+        job = {"cells": cells, "inputs": pickle.dumps(inputs).hex(), "libraries": libraries}
         words = set(re.findall(r"\w+", "\n".join(cells)))
-        watch = Watch(self.time_limit, self._cancelled)
+        watch = Watch(time_limit, self._cancelled)
         stopped: dict[str, str] = {}
         for _ in range(STEPS_IN_ALL):
             report, broken = self._attempt(job | {"skipped": [*stopped]}, words, watch)
@@ -93,11 +115,8 @@ class Runner:
     ) -> tuple[Report, str | None]:
         launcher = self._idle.get()
         try:
-            with tempfile.TemporaryDirectory(
-                dir=self._home.name, ignore_cleanup_errors=True
-            ) as name:
-                folder = Path(name)
-                (folder / SCRATCH_FOLDER).mkdir()
+            with scratch.temporary_folder(self._home) as folder:
+                scratch.furnish(folder / SCRATCH_FOLDER, job["cells"])
                 (folder / REPORT_FILE).touch()
                 (folder / JOB_FILE).write_text(json.dumps(job), encoding="ascii")
                 with launcher.start(folder, job["libraries"]) as running:

@@ -1,7 +1,8 @@
 """Limit a process to the system calls that arithmetic and plain files need.
 
 Everything else fails with "Permission denied": sockets, new processes and programs, signals,
-ptrace, and deleting, renaming, truncating or changing the mode, times or attributes of a file.
+ptrace, and what Landlock cannot keep to one folder: truncating a file by name, or changing its
+mode, times or attributes.
 """
 
 import ctypes
@@ -21,7 +22,11 @@ ALLOWED = {
     "lstat": (6, None), "access": (21, None), "faccessat": (269, 48), "faccessat2": (439, 439),
     "getdents64": (217, 61), "getcwd": (79, 17), "chdir": (80, 49), "readlink": (89, None),
     "readlinkat": (267, 78), "ftruncate": (77, 46), "fsync": (74, 82), "dup": (32, 23),
-    "dup2": (33, None), "dup3": (292, 24),
+    "dup2": (33, None), "dup3": (292, 24), "fdatasync": (75, 83), "fchdir": (81, 50),
+    "mkdir": (83, None), "mkdirat": (258, 34), "rmdir": (84, None), "unlink": (87, None),
+    "unlinkat": (263, 35), "rename": (82, None), "renameat": (264, 38), "link": (86, None),
+    "linkat": (265, 37), "symlink": (88, None), "symlinkat": (266, 36), "umask": (95, 166),
+    "msync": (26, 227),
     "mmap": (9, 222), "mprotect": (10, 226), "munmap": (11, 215), "mremap": (25, 216),
     "madvise": (28, 233), "brk": (12, 214),
     "rt_sigaction": (13, 134), "rt_sigprocmask": (14, 135), "rt_sigreturn": (15, 139),
@@ -41,16 +46,21 @@ GUARDED = {
     "fcntl": (72, 25),
     "clone": (56, 220),
     "clone3": (435, 435),
+    "listxattr": (194, 11),
+    "llistxattr": (195, 12),
 }
 
 _LOAD, _AND, _EQUALS, _ABOVE, _HAS_BITS, _RETURN = 0x20, 0x54, 0x15, 0x25, 0x45, 0x06
 _NUMBER, _ARCHITECTURE, _ARGUMENTS = 0, 4, 16  # offsets in the kernel's seccomp_data
-_CLONE_THREAD, _O_TRUNC, _O_TMPFILE, _F_SETFL, _F_DUPFD_CLOEXEC = 0x10000, 0x200, 0x400000, 4, 1030
+_THREAD = 0x10400  # CLONE_THREAD, and CLONE_FILES so that its open files are in plain sight
+_O_TRUNC, _O_TMPFILE, _F_SETFL, _F_SETLKW, _F_DUPFD_CLOEXEC = 0x200, 0x400000, 4, 7, 1030
 
 Instruction = tuple[int, int, int, int]  # operation, lines to skip if true, and if false, operand
 _ALLOW: Instruction = (_RETURN, 0, 0, 0x7FFF0000)
 _DENY: Instruction = (_RETURN, 0, 0, 0x50000 | errno.EACCES)
 _UNKNOWN: Instruction = (_RETURN, 0, 0, 0x50000 | errno.ENOSYS)
+_UNSUPPORTED: Instruction = (_RETURN, 0, 0, 0x50000 | errno.ENOTSUP)
+_SKIP: Instruction = (_RETURN, 0, 0, 0x50000)  # reports success, and does nothing
 
 
 def _argument(index: int) -> Instruction:
@@ -73,10 +83,12 @@ def _open_guard(flags: int) -> list[Instruction]:
 _GUARDS = {
     "open": _open_guard(1),
     "openat": _open_guard(2),
-    # The higher commands take locks on files, and aim signals at other processes.
-    "fcntl": [_argument(1), (_EQUALS, 2, 0, _F_DUPFD_CLOEXEC), (_ABOVE, 0, 1, _F_SETFL)]
-    + [_DENY, _ALLOW],
-    "clone": [_argument(0), (_HAS_BITS, 1, 0, _CLONE_THREAD), _DENY, _ALLOW],
+    # SQLite asks for locks, which a lone process can do without. Higher commands aim signals.
+    "fcntl": [_argument(1), (_EQUALS, 4, 0, _F_DUPFD_CLOEXEC), (_ABOVE, 0, 3, _F_SETFL)]
+    + [(_ABOVE, 1, 0, _F_SETLKW), _SKIP, _DENY, _ALLOW],
+    "clone": [_argument(0), (_AND, 0, 0, _THREAD), (_EQUALS, 1, 0, _THREAD), _DENY, _ALLOW],
+    "listxattr": [_UNSUPPORTED],  # told this, shutil.copy2 carries on
+    "llistxattr": [_UNSUPPORTED],
     "clone3": [_UNKNOWN],  # a filter cannot read its flags; told this, the C library uses clone
 }
 

@@ -3,8 +3,6 @@
 Run as a program, this is the path for `--no-sandbox`, which needs no fork.
 """
 
-import ast
-import dataclasses
 import io
 import json
 import os
@@ -28,11 +26,11 @@ from course_tools.grading.running import (
     notebook_shell,
     survey,  # noqa: F401 (a cell imports it, once this folder can no longer be read)
 )
+from course_tools.grading.running.answers import Answers
 from course_tools.grading.running.confinement import Rule, confine
+from course_tools.grading.running.hindrances import hindrance
 from course_tools.grading.running.libraries import preload
 from course_tools.grading.running.limits import LARGEST_ANSWER, broken_limit
-from course_utils.checking.observe import observe
-from course_utils.checking.plain import plain
 from course_utils.homework import Homework
 from course_utils.homework.student_id import tidy_id
 
@@ -46,6 +44,12 @@ class Steps:
         self._file = (folder / REPORT_FILE).open("ab", buffering=0)
         self._scratch = folder / SCRATCH_FOLDER
         self._skipped = set(skipped)
+        self._is_hindered = False
+
+    def note_hindrance(self, cause: str | None) -> None:
+        if cause and not self._is_hindered:  # once a step, because each line restarts the clock
+            self._is_hindered = True
+            self.write(hindered=cause)
 
     def write(self, **entry: Any) -> None:
         line = json.dumps(entry).encode()
@@ -55,10 +59,11 @@ class Steps:
         if step in self._skipped:
             return None
         self.write(step=step)
+        self._is_hindered = False
         result = limit = None
         try:
             result = action()
-            if report:
+            if report and result is not None:
                 self.write(result=result)
             # The grader watches these too, but by its next look a later step might get the blame.
             limit = broken_limit(self._scratch, threading.active_count())
@@ -66,6 +71,7 @@ class Steps:
             limit = "memory"
         except BaseException as error:
             self.write(error=type(error).__name__)
+            self.note_hindrance(hindrance(error))
         if limit:
             self.write(stopped=limit)
             os._exit(1)  # what it has piled up would make the later steps fail too
@@ -73,6 +79,8 @@ class Steps:
 
 
 class Nowhere(io.TextIOBase):
+    encoding = "utf-8"
+
     def write(self, text: str) -> int:
         return len(text)
 
@@ -96,16 +104,17 @@ def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) 
 
     steps.write(step="start")
     notebook = shell.user_ns
+    answers = Answers(inputs, notebook)
+    notebook_shell.listen(on_check=answers.note_check, on_hindrance=steps.note_hindrance)
     for number, source in enumerate(job["cells"], start=1):
-        name = f"cell {number}"
+        name, answers.cell = f"cell {number}", number
         body = steps.run(name, partial(notebook_shell.statements, shell, source, name))
         for index, statement in enumerate(body or []):
-            steps.run(f"{name}.{index}", partial(_execute, statement, name, notebook))
+            steps.run(f"{name}.{index}", statement)
     steps.run("identity", partial(_identity, notebook), report=True)
     steps.run("data", lambda: {"loaded": notebook_shell.loaded}, report=True)
-    for name, cases in inputs.items():
-        if name in notebook:
-            steps.run(f"answer {name}", partial(_answer, notebook[name], cases), report=True)
+    for step, action in answers.steps():
+        steps.run(step, action, report=True)
     steps.write(step="end")
     os._exit(0)
 
@@ -114,6 +123,7 @@ def _move_into(scratch: Path) -> None:
     os.chdir(scratch)
     tempfile.tempdir = os.environ["TMPDIR"] = os.environ["HOME"] = str(scratch)
     sys.dont_write_bytecode = True
+    sys.path.insert(0, "")  # as in a kernel, for a module that the notebook writes
 
 
 def _silence() -> None:
@@ -125,20 +135,10 @@ def _silence() -> None:
     sys.stdout = sys.stderr = Nowhere()
 
 
-def _execute(statement: ast.stmt, file_name: str, notebook: dict[str, Any]) -> None:
-    exec(compile(ast.Module([statement], []), file_name, "exec"), notebook)
-
-
 def _identity(notebook: dict[str, Any]) -> list[str]:
     """The student's id, then the name of each homework that the notebook sets up."""
     homeworks = [value.name for value in notebook.values() if isinstance(value, Homework)]
     return [tidy_id(notebook.get("student_id")) or "", *homeworks]
-
-
-def _answer(answer: Any, cases: Sequence[Sequence[Any]] | None) -> dict[str, Any]:
-    if cases is None or not callable(answer):
-        return {"value": plain(answer)}
-    return {"outcomes": [dataclasses.asdict(observe(answer, case)) for case in cases]}
 
 
 if __name__ == "__main__":

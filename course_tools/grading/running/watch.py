@@ -13,6 +13,7 @@ from course_tools.grading.running.launchers import Running
 from course_tools.grading.running.limits import STEPS_IN_ALL, broken_limit
 
 _GLANCE = 0.025
+_SPELL, _IDLE_SHARE = 2.0, 0.04  # so little work in so many seconds is taken for sleep
 _PATIENCE = 60  # for a process that neither runs nor sleeps: this many limits by the wall clock
 
 
@@ -31,6 +32,7 @@ class Watch:
     def follow(self, running: Running, folder: Path) -> str | None:
         """Return the name of the limit that the process breaks, or None if it ends first."""
         reported, in_step, last_reading, step_began = 0, 0.0, 0.0, time.monotonic()
+        spell_began, spell_used = time.monotonic(), 0.0
         while not running.ends_within(_GLANCE):
             if self.cancelled.is_set():
                 raise CancelledError
@@ -39,13 +41,21 @@ class Watch:
             try:
                 family = running.family()
                 reading = sum(sum(process.cpu_times()[:2]) for process in family)
-                is_asleep = all(process.status() == psutil.STATUS_SLEEPING for process in family)
+                states = [process.status() for process in family]
                 threads = sum(process.num_threads() for process in family)
                 memory = sum(process.memory_info().rss for process in family)
-                broken = broken_limit(folder / SCRATCH_FOLDER, threads, memory)
-            except (psutil.Error, FileNotFoundError):
+                broken = broken_limit(folder / SCRATCH_FOLDER, threads, memory, family[-1].pid)
+            except (psutil.Error, IndexError):
                 continue  # it has just ended
+            if states[0] == psutil.STATUS_ZOMBIE:
+                return None  # a thread that outlives the first cannot be watched
+            is_asleep = set(states) == {psutil.STATUS_SLEEPING}
             used = max(reading - last_reading, _GLANCE * is_asleep)
+            spell_used += used
+            if (spell := time.monotonic() - spell_began) > _SPELL:
+                is_idle = spell_used < _IDLE_SHARE * spell and psutil.STATUS_RUNNING in states
+                used += _SPELL * (is_idle and not running.shows_sleep)
+                spell_began, spell_used = time.monotonic(), 0.0
             last_reading = reading
             if reported:  # the clock starts once the libraries are loaded
                 in_step += used

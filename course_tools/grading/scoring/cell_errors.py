@@ -3,24 +3,44 @@
 import re
 from collections.abc import Sequence
 
+from course_tools.grading.running.hindrances import HINDRANCES
 from course_tools.grading.running.limits import MEGABYTE, MOST_MEMORY
 from course_tools.grading.running.report import Report, error_name
+from course_tools.grading.scoring.grades import Grade
+from course_tools.homework.folder import KeyedHomework
 from course_utils.checking.result import Result, incorrect
 from course_utils.homework import Letter, Task
 
 STOPS = {
-    "time": "took too long, and was stopped. Look for a loop that never ends",
+    "time": "took too long, and was stopped. It may be slow, or hold a loop that never ends",
     "memory": f"needed more than {MOST_MEMORY // MEGABYTE:,} MB of memory, and was stopped",
     "threads": "started too many threads, and was stopped",
     "disk": "wrote too much to disk, and was stopped",
     "crash": "made Python exit or crash",
 }
+_NOT_YOUR_FAULT = (
+    "If the notebook works on your computer after Restart and Run All, that is a limit of the "
+    "grader and no mistake of yours. It is flagged for your instructor, who can restore the points."
+)
 
 
 def cell_notes(report: Report, cells: Sequence[str]) -> dict[int, str]:
     """By the cell's number, in order."""
     troubles = {step: f"raised {error_name(error)}" for step, error in report.errors.items()}
-    troubles |= {step: STOPS[cause] for step, cause in report.stopped.items()}
+    return dict(sorted((_by_cell(troubles, cells) | _by_cell(_obstacles(report), cells)).items()))
+
+
+def _obstacles(report: Report) -> dict[str, str]:
+    """By step: how the grader may have been in the code's way."""
+    too_large = [step for step, error in report.errors.items() if error == "too large"]
+    return (
+        dict.fromkeys(too_large, "gave a result too large for the grader")
+        | {step: HINDRANCES[cause] for step, cause in report.hindered.items()}
+        | {step: STOPS[cause] for step, cause in report.stopped.items()}
+    )
+
+
+def _by_cell(troubles: dict[str, str], cells: Sequence[str]) -> dict[int, str]:
     notes: dict[int, str] = {}
     for step, trouble in troubles.items():
         found = re.fullmatch(r"cell ([1-9][0-9]{0,6})(\.[0-9]+)?", step)
@@ -41,3 +61,32 @@ def why_no_value(task: Task, report: Report, cells: Sequence[str]) -> Result | N
         if re.search(rf"^[ \t]*(def +{task.name}\b|{task.name} *=)", cell, re.MULTILINE):
             return incorrect("cell_fails", f"{note} So `{task.name}` gets no value.")
     return None
+
+
+def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
+    """Flag each lost point that the grader itself may have cost, and tell the student so."""
+    obstacles = _obstacles(report)
+    in_cells = _by_cell(obstacles, grade.submission.cells or [])
+    causes = {}
+    for task in homework.public.tasks:
+        score, check = grade.scores[task.name], report.checked.get(task.name)
+        is_chosen_letter = isinstance(task, Letter) and score.answer is not None
+        if score.points is None or score.points >= task.points or is_chosen_letter:
+            continue
+        steps = (f"answer {task.name}", f"checked {task.name}")
+        own = next((f"Your code {obstacles[step]}." for step in steps if step in obstacles), None)
+        if not (cause := own or next(iter(in_cells.values()), None)):
+            continue
+        causes[task.name] = cause
+        if own and steps[0] in report.stopped and score.result is not None:
+            score.result.advice += f" {_NOT_YOUR_FAULT}"
+        elif cut := own or in_cells.get(check and check.cell or 0):
+            # Whatever was half finished is no sign of a mistake.
+            score.result = incorrect("cut_short", f"{cut} {_NOT_YOUR_FAULT}")
+    if causes:
+        names, cause = ", ".join(causes), next(iter(causes.values()))
+        grade.submission.flags.append(
+            f"The grader's limits may have cost points in {names}. "
+            + cause.replace("Your code", "The code", 1)
+        )
+        grade.cell_notes.insert(0, f"{cause} This may have cost points. {_NOT_YOUR_FAULT}")

@@ -73,7 +73,9 @@ def point(homework: KeyedHomework, grade: Grade, report: Report, runner: Runner)
         with _or_leave_it():
             goal = _goal(homework, question, report)
             got = [one.value for one in answer.outcomes] if answer.outcomes else [answer.value]
-            program = source.from_cells(cells, question.name, goal.data, goal.is_function)
+            program = source.from_cells(
+                cells[: answer.cell], question.name, goal.data, goal.is_function
+            )
             reply = without_running(result, goal, got, program)
             if reply is None and program is not None and not report.stopped:
                 waiting[question.name] = program, goal, got
@@ -81,11 +83,16 @@ def point(homework: KeyedHomework, grade: Grade, report: Report, runner: Runner)
     if not waiting:
         return grade
 
+    surveys = []
     for name, (program, goal, _) in waiting.items():
         sets_it = re.compile(rf"(?m)^\s*(\w+ *, *)*{name}\b[\w, ]*[-+*/]?=(?!=)")
         homes = [index for index, cell in enumerate(cells) if sets_it.search(cell)]
-        after = homes[-1] + 1 if homes and not goal.is_function else len(cells)
-        cells.insert(after, _CELL.format(f"_survey_{name}", program.text))
+        last = report.answers[name].cell or len(cells)  # below it, the name means something else
+        homes = [index for index in homes if index < last]
+        after = homes[-1] + 1 if homes and not goal.is_function else last
+        surveys.append((after, _CELL.format(f"_survey_{name}", program.text)))
+    for after, cell in sorted(surveys, reverse=True):
+        cells.insert(after, cell)
     inputs = {
         f"_survey_{name}": [(goal.data, goal.cases)] for name, (_, goal, _) in waiting.items()
     }

@@ -1,0 +1,109 @@
+"""In the student's process: each answer as its last check saw it, and as the notebook left it."""
+
+import base64
+import builtins
+import contextlib
+import dataclasses
+import io
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, Final, Literal
+
+from course_tools.grading.running.limits import LARGEST_ANSWER, LARGEST_FIGURE, MEGABYTE
+from course_utils.checking.observe import observe
+from course_utils.checking.plain import plain
+
+FIGURE: Final = "figure"
+# How to look at an answer: None for its value, the arguments of each call for a function, FIGURE
+# for a picture too, or a function of course_utils that turns it into plain data.
+Look = Sequence[Sequence[Any]] | Literal["figure"] | Callable[[Any], Any] | None
+Inputs = Mapping[str, Look]
+Sent = dict[str, Any]
+
+
+class Answers:
+    def __init__(self, inputs: Inputs, notebook: dict[str, Any]) -> None:
+        self.cell = 0  # the number of the one that is running
+        self._inputs, self._notebook = inputs, notebook
+        self._checked: dict[str, Callable[[], Sent]] = {}
+        self._final: dict[str, Sent] = {}
+
+    def note_check(self, name: object, answer: Any) -> None:
+        """Functions are called last of all, so that hidden inputs cannot change another answer."""
+        if not isinstance(name, str) or name not in self._inputs:
+            return
+        look = self._inputs[name]
+        if _is_called(answer, look):
+            kept = {key: value for key, value in self._notebook.items() if _is_small(value)}
+            self._checked[name] = partial(self._call_as_then, name, answer, kept, self.cell)
+        else:
+            with contextlib.suppress(Exception):  # the answer's own step will report it
+                self._checked[name] = (_describe(answer, look) | {"cell": self.cell}).copy
+
+    def steps(self) -> Iterator[tuple[str, Callable[[], Sent]]]:
+        for name in self._inputs:
+            if name in self._notebook:
+                yield f"answer {name}", partial(self._at_the_end, name)
+            if name in self._checked:
+                yield f"checked {name}", self._checked[name]
+
+    def _at_the_end(self, name: str) -> Sent:
+        self._final[name] = _describe(self._notebook[name], self._inputs[name])
+        return self._final[name]
+
+    def _call_as_then(self, name: str, function: Any, then: dict[str, Any], cell: int) -> Any:
+        notebook, now = self._notebook, self._notebook.copy()
+        earlier = {key: value for key, value in vars(builtins).items() if key in now} | then
+        changed = {
+            key: value
+            for key, value in earlier.items()
+            if now.get(key) is not value and not (key.startswith("_") and not callable(value))
+        }
+        is_same = now.get(name) is function
+        if is_same and not changed:
+            return self._final[name] | {"cell": cell} if name in self._final else None
+        notebook.update(changed)
+        try:
+            sent = _describe(function, self._inputs[name])
+        finally:
+            notebook.clear()
+            notebook.update(now)
+        return sent | {"cell": cell, "redefined": not is_same and callable(now.get(name))}
+
+
+def _is_small(value: Any) -> bool:
+    """Keeping a large array that the notebook has let go would count against its memory."""
+    with contextlib.suppress(Exception):
+        return sys.getsizeof(value) < MEGABYTE
+    return True
+
+
+def _is_called(answer: Any, look: Look) -> bool:
+    return callable(answer) and not (look is None or isinstance(look, str))
+
+
+def _describe(answer: Any, look: Look) -> Sent:
+    if callable(look):
+        return {"value": plain(look(answer))}
+    if isinstance(look, str):
+        return {"value": plain(answer), "png": _picture(answer)}
+    if look is None or not callable(answer):
+        return {"value": plain(answer)}
+    return {"outcomes": [dataclasses.asdict(observe(answer, case)) for case in look]}
+
+
+def _picture(answer: Any) -> str | None:
+    """The answer may be a figure, or anything drawn in one, alone or first in a list."""
+    with contextlib.suppress(TypeError, LookupError):
+        answer = answer.flat[0] if hasattr(answer, "flat") else answer[0]
+    figure = getattr(answer, "figure", None)
+    if figure is None or not hasattr(figure, "savefig"):
+        return None
+    for pixels in (LARGEST_FIGURE, LARGEST_FIGURE // 2):
+        png = io.BytesIO()
+        dpi = min(110, pixels / max(figure.get_size_inches()))
+        figure.savefig(png, format="png", dpi=dpi, bbox_inches="tight", facecolor="white")
+        if png.tell() < 0.7 * LARGEST_ANSWER:
+            break
+    return base64.b64encode(png.getvalue()).decode()

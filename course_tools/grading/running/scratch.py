@@ -1,0 +1,61 @@
+"""The grader's side of a scratch folder, in which a student's code may have left anything.
+
+Nothing here follows a link, and nothing assumes that a folder is shallow or can be listed.
+"""
+
+import contextlib
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.running.limits import LARGEST_FILE, MEGABYTE, MOST_DISK, MOST_FILES
+from course_utils.data import COURSE_ROOT
+
+_ROOM = MOST_DISK + 2 * LARGEST_FILE  # for one notebook's files, its job and its report
+
+
+@contextlib.contextmanager
+def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix="course-grade-", dir=parent)).resolve()
+    try:
+        with contextlib.suppress(OSError):  # Windows lets few users make links
+            (folder / "data").symlink_to(COURSE_ROOT / "data")  # as ../data and ../../data
+        yield folder
+    finally:
+        with contextlib.suppress(RecursionError):
+            shutil.rmtree(folder, ignore_errors=True)
+        if os.name == "posix" and folder.exists():
+            # Unlike Python's own tools, these manage any depth and change no link's target.
+            for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+                subprocess.run([*command, folder], capture_output=True, check=False)
+
+
+def furnish(scratch: Path, cells: Iterable[str]) -> None:
+    """Copy in each of the course's data files that the code expects to find beside it."""
+    scratch.mkdir()
+    named = re.findall(
+        r"""(?<!data_path\()["'](?:\./)?((?:data/)?\w+\.csv)["']""", "\n".join(cells)
+    )
+    for path in {scratch / name for name in named}:
+        if os.path.isfile(original := COURSE_ROOT / "data" / path.name):
+            path.parent.mkdir(exist_ok=True)
+            shutil.copyfile(original, path)
+
+
+def require_room(folder: Path, notebooks: int = 1) -> None:
+    free, needed = shutil.disk_usage(folder).free, notebooks * _ROOM
+    lack = f"{free // MEGABYTE:,} MB free, and grading needs {needed // MEGABYTE:,} MB"
+    if free >= needed:
+        disk = os.statvfs(folder) if os.name == "posix" else None
+        if not (disk and disk.f_files and disk.f_favail < 2 * notebooks * MOST_FILES):
+            return
+        lack = f"room for only {disk.f_favail} more files"
+    raise CourseError(
+        f"The temporary folder {folder.parent} is nearly full: it has {lack}. Free some space, or "
+        "set TMPDIR to another folder. Nothing was written."
+    )

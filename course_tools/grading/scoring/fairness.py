@@ -1,0 +1,84 @@
+"""Score a notebook so that neither a reused name nor the grader's limits cost a point unseen."""
+
+import copy
+from dataclasses import replace
+
+from course_tools.grading.intake.submission import Submission
+from course_tools.grading.running.report import Answer, Report
+from course_tools.grading.running.runner import Runner
+from course_tools.grading.scoring import pointers, points
+from course_tools.grading.scoring.cell_errors import own_up
+from course_tools.grading.scoring.grades import Grade
+from course_tools.homework.folder import KeyedHomework
+from course_utils.checking.plain import has_blank
+from course_utils.homework import Letter, Task, Writing
+
+
+def grade(homework: KeyedHomework, submission: Submission, report: Report, runner: Runner) -> Grade:
+    report, notes = _choose_answers(homework, submission, report)
+    graded = pointers.point(homework, points.score(homework, submission, report), report, runner)
+    submission.flags += notes
+    graded.cell_notes += notes
+    own_up(homework, graded, report)
+    return graded
+
+
+def _choose_answers(
+    homework: KeyedHomework, submission: Submission, report: Report
+) -> tuple[Report, list[str]]:
+    """Where a name changes below its check, decide which of the two values is the answer."""
+    earlier = {
+        name: answer
+        for name, answer in report.checked.items()
+        if answer != report.answers.get(name) and not _is_blank(answer)
+    }
+    if not earlier:
+        return report, []
+    at_check, at_end = (
+        points.score(homework, copy.deepcopy(submission), version).scores
+        for version in (_with(report, earlier), report)
+    )
+    chosen, notes = {}, []
+    for task in homework.public.tasks:
+        if (name := task.name) not in earlier:
+            continue
+        gain = (at_check[name].points or 0) - (at_end[name].points or 0)
+        if _is_new_answer(task, earlier[name], report.answers.get(name)):
+            if gain > 0:
+                notes.append(
+                    f"`{name}` was right at its check, but is answered again further down. "
+                    "The last answer counts."
+                )
+        elif gain >= 0:
+            chosen[name] = earlier[name]
+            if gain > 0:
+                notes.append(f"`{name}` changes further down, so what its check saw counts.")
+    return _with(report, chosen), notes
+
+
+def _is_blank(answer: Answer) -> bool:
+    return any(has_blank(one.value) for one in answer.outcomes or [answer])
+
+
+def _is_new_answer(task: Task, earlier: Answer, last: Answer | None) -> bool:
+    """A second function, letter or text is a change of mind. A second number may be anything."""
+    if last is None or _is_blank(last):
+        return False
+    if isinstance(task, Letter | Writing):
+        return task.problem(last.value) is None
+    return earlier.is_redefined
+
+
+def _with(report: Report, answers: dict[str, Answer]) -> Report:
+    """The report as if the notebook had ended with these answers."""
+
+    def without(troubles: dict[str, str]) -> dict[str, str]:
+        replaced = {f"answer {name}" for name in answers}
+        return {step: trouble for step, trouble in troubles.items() if step not in replaced}
+
+    return replace(
+        report,
+        answers=report.answers | answers,
+        errors=without(report.errors),
+        stopped=without(report.stopped),
+    )
