@@ -25,7 +25,7 @@ def needs() -> dict[str, str]:
 
 
 def fault(failed: Sequence[str]) -> str:
-    cause = f"cannot {failed[0]}" if failed else "does not start; the cause is above"
+    cause = f"cannot {failed[0]}" if failed else "cannot start, or cannot read Python's libraries"
     return (
         f"On this machine a notebook {cause}. That is no student's fault, so nothing was written. "
         "Keep the course, its Python and the temporary folder on a Linux disk (under WSL, in your "

@@ -73,10 +73,10 @@ class Runner:
         """The report's `last_step` is "end", unless the notebook had to be given up."""
         return self._threads.submit(self._run_fairly, cells, inputs)
 
-    def _try_the_machine(self) -> None:
+    def _try_the_machine(self, libraries: tuple[str, ...] = ()) -> None:
         """A notebook of our own must run, or every student would pay for the machine's fault."""
         needs = machine.needs()
-        report = self._run([*needs.values()], {}, (), self.time_limit + 30)
+        report = self._run([*needs.values()], {}, libraries, self.time_limit + 30)
         failed = [
             need
             for number, need in enumerate(needs, start=1)
@@ -87,11 +87,12 @@ class Runner:
 
     def _run_fairly(self, cells: Sequence[str], inputs: Inputs) -> Report:
         scratch.require_room(self._home)
-        report = self._run(cells, inputs, libraries_named(cells), self.time_limit)
+        libraries = libraries_named(cells)
+        report = self._run(cells, inputs, libraries, self.time_limit)
         if report.last_step != "end" or report.stopped or report.hindered:
             scratch.require_room(self._home)
             if self._confined:  # without a fork server, a trial takes seconds
-                self._try_the_machine()
+                self._try_the_machine(libraries)
         return report
 
     def _run(
