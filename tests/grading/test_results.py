@@ -5,13 +5,19 @@ import re
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from benchmarks.simulated_class import SAMPLE_CLASS, sample_class
-from course_tools.grading.reports import pages
+from course_tools.grading.reports import pages, wording
+from course_tools.grading.scoring import classmates
+from course_tools.sections import Section, headings
+from course_utils.catalog import lessons
+from tests.grading.marking.support import a_grade, graded, updated
 from tests.grading.support import (
+    Results,
     command,
     grade,
     homework,
@@ -168,3 +174,70 @@ def test_bad_arguments_name_the_cause(tmp_path, monkeypatch, capsys, words, caus
     monkeypatch.chdir(tmp_path)
     assert cause in refusal(capsys, ["grade", *words.split()])
     assert snapshot(tmp_path) == before
+
+
+def test_a_section_graded_meanwhile_is_not_replaced(tmp_path, monkeypatch, capsys):
+    def another_run_finishes(grades):
+        graded(tmp_path / "out", [a_grade("cy"), a_grade("di")])
+
+    write_files(tmp_path / "in", {"ann.ipynb": b"", "bob.ipynb": b""})
+    monkeypatch.setattr(classmates, "flag_shared_ids", another_run_finishes)
+    assert "2 of the 2 students" in refusal(capsys, command(tmp_path / "in", tmp_path / "out"))
+    assert [*Results(tmp_path / "out").rows] == ["cy", "di"]
+
+
+def test_a_name_that_the_output_cannot_hold_is_escaped(tmp_path):
+    graded(tmp_path, [a_grade("李", problems=["No id."])])
+    words = [sys.executable, "-m", "course_tools", "mark", tmp_path, "--update"]
+    output = subprocess.check_output(words, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert rb"- \u674e: No id." in output
+
+
+def test_a_pages_name_keeps_its_vowel_signs():
+    names = pages.page_names([a_grade("कमला"), a_grade("कमल")])
+    assert [*names.values()] == ["कमला.html", "कमल.html"]
+
+
+def test_the_pages_fit_a_phone(sample):
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 390, "height": 800})
+        for path in (sample.out / "summary.html", sample.out / "feedback" / "simulated_07.html"):
+            page.goto(path.as_uri())
+            page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+            assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_feedback_quotes_the_question_and_option_and_links_to_the_section(tmp_path):
+    text = graded(tmp_path, [a_grade("ann")]).feedback("ann")
+    assert "What happens to its slope w and its intercept b?" in text
+    assert "You answered A: “w is divided by 60, and b stays the same.”" in text
+    page = tmp_path / "feedback" / "ann.html"
+    link = "01_a_line_by_hand.ipynb#A-line-is-a-rule-for-predicting"
+    assert f'/lab/tree/{link}"' in page.read_text(encoding="utf-8")
+    updated(tmp_path, "--site", "https://example.org/course")
+    link = "https://example.org/course/01_a_line_by_hand.html#a-line-is-a-rule-for-predicting"
+    assert f'href="{link}"' in page.read_text(encoding="utf-8")
+
+
+def test_links_to_the_site_use_its_anchors():
+    make_id = pytest.importorskip("docutils.nodes").make_id
+    for lesson in lessons():
+        for heading in headings(lesson).values():
+            address = wording.section_address(Section("", heading, lesson, True), "https://a.org")
+            assert address.partition("#")[2] == make_id(heading)
+
+
+def test_questions_are_numbered_as_in_the_handout(tmp_path):
+    keyed = replace(homework("hw1"), questions=homework("hw1").questions[:3], folder=tmp_path)
+    cells = [f'```python\n# a\nhomework.check("{one.name}", 0)\n```\n' for one in keyed.questions]
+    text = (
+        "# Homework 7\n## 1. Two parts\nCosts $5 or $6.\n{}Then $\\bar{{x}}^2$.\n{}## 2. Last\n{}"
+    )
+    keyed.source.write_text(text.format(*cells))
+    found = wording.wordings(keyed).values()
+    assert [one.number for one in found] == ["1a", "1b", "2"]
+    assert [wording.handout_html(one.prompt) for one in found] == [
+        "Costs $5 or $6.",
+        "Then x̄².",
+        "",
+    ]

@@ -28,8 +28,10 @@ def _marked(
     submission = replace(old, problems=[*old.problems], flags=[*old.flags])
     grade = replace(computed, submission=submission, scores={**computed.scores})
     marks, version = store.marks(grade.student), work_version(submission)
-    if marks.is_blank or not marks.version:
+    if marks.is_blank:
         marks.version = version
+    elif not marks.version:
+        marks.version, marks.total_saw = version, cells.automatic_points(computed)
     elif marks.version != version:
         submission.doubt(CHANGED)
         submission.flags.append(_NOT_COUNTED)
@@ -47,6 +49,8 @@ def _marked(
 
     late = policy.judge(submission, marks)
     grade.late_note = late.note
+    if policy.points or marks.days_late is not None:  # so lateness needs no look
+        submission.flags = [flag for flag in submission.flags if flag != "Late."]
     if grade.total is not None:
         grade.adjustments = [("Your instructor set this total", grade.total - grade.subtotal)]
         return grade

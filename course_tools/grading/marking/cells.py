@@ -80,12 +80,14 @@ def write_cell(marks: StudentMarks, grade: Grade, name: str, cell: str) -> None:
     elif name in _PLAIN_NUMBERS:
         setattr(marks, _PLAIN_NUMBERS[name], float(cell) if cell else None)
     elif name == TOTAL:
-        marks.total = float(cell) if cell else None
-        scores = grade.scores.items()
-        marks.total_saw = {key: one.points for key, one in scores if one.points is not None}
+        marks.total, marks.total_saw = float(cell) if cell else None, automatic_points(grade)
     else:
         mark = marks.questions.setdefault(name, Mark())
         mark.points, mark.ticks = float(cell) if cell else None, None
+
+
+def automatic_points(grade: Grade) -> dict[str, float]:
+    return {name: one.points for name, one in grade.scores.items() if one.points is not None}
 
 
 def total_now(marks: StudentMarks, homework: KeyedHomework, grade: Grade) -> float | None:
@@ -93,10 +95,8 @@ def total_now(marks: StudentMarks, homework: KeyedHomework, grade: Grade) -> flo
     if not marks.total:
         return marks.total
     gained = sum(
-        score.points - marks.total_saw[name]
-        for name, score in grade.scores.items()
-        if score.points is not None
-        and name in marks.total_saw
-        and not marks.questions.get(name, Mark()).is_given
+        points - marks.total_saw.get(name, points)
+        for name, points in automatic_points(grade).items()
+        if not marks.questions.get(name, Mark()).is_given
     )
     return min(max(marks.total + gained, 0), homework.max_score)

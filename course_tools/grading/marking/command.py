@@ -41,7 +41,11 @@ def run(arguments: argparse.Namespace) -> None:
     if not arguments.update:
         with contextlib.suppress(KeyboardInterrupt):
             asyncio.run(_serve(desk, arguments))
-        outcome = desk.bring_up_to_date()
+        try:
+            outcome = desk.bring_up_to_date()
+        except CourseError as error:
+            advice = f"Your marks are saved. Afterwards, run: course mark {out} --update"
+            raise CourseError(f"{error}\n{advice}") from error
     update.print_outcome(outcome, before, f"The sheets and pages in {out} are up to date.")
 
 

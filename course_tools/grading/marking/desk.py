@@ -21,6 +21,7 @@ class Desk:
         self.out = out
         self.is_behind = False  # whether the sheets and pages lack a change
         self.sheet_notes: list[str] = []
+        self.failure = ""  # why they could not be brought up to date
         self._stamps: dict[str, object] = {}
         self._load()
 
@@ -35,9 +36,9 @@ class Desk:
             if stamp != self._stamps.get(SHEET):
                 try:
                     sheet = MarksSheet(self.out, self.homework, store, self.computed.grades)
-                    self.sheet_notes = sheet.take_in()
+                    self.sheet_notes += sheet.take_in()
                 except CourseError as error:  # marking can go on while the sheet is mended
-                    self.sheet_notes, stamp = [str(error)], None
+                    self.failure, self.is_behind = str(error), True
             yield store
             if (content := store.content()) != before:
                 results_folder.write_whole(self.out / stores.FILE_NAME, content)
@@ -48,16 +49,22 @@ class Desk:
         with self._opened() as store:
             return store, apply.marked(store, self.homework, self.computed.grades)
 
-    def has_news(self) -> bool:
-        """Whether `bring_up_to_date` has anything to do."""
-        return self.is_behind or self._stamp(SHEET) != self._stamps.get(SHEET)
+    def catch_up(self) -> None:
+        """Bring the sheets and pages up to date if the screen or marks.csv has changed a mark."""
+        try:
+            if self._stamp(SHEET) != self._stamps.get(SHEET):
+                self.look()
+            if self.is_behind:
+                self.bring_up_to_date()
+        except (CourseError, OSError) as error:
+            self.failure = str(error)
 
     def bring_up_to_date(self) -> update.Outcome:
         with results_folder.locked(self.out):
             self._load()
             store = stores.read_store(self.out, self.homework)
             outcome = update.update(self.out, self.homework, self.computed, store, {})
-        self.is_behind = False
+        self.is_behind, self.failure = False, ""
         return outcome
 
     def change(self, request: Mapping[str, str]) -> None:
@@ -70,7 +77,7 @@ class Desk:
                 raise CourseError("This student's work has been graded anew. Reload the page.")
             marks = store.marks(grade.student)
             if marks.is_blank or request["action"] == "keep":
-                marks.version = request["version"]
+                marks.version, marks.total_saw = request["version"], cells.automatic_points(grade)
             if request["action"] == "cell":
                 self._change_cell(store, grade, request)
             elif request["action"] == "settle":

@@ -11,7 +11,7 @@ from course_tools.grading.intake.submission import Submission
 from course_tools.grading.marking.store import StudentMarks
 from course_tools.grading.reports.sheets import written
 
-UNTIMED = "The work is late, but the download does not say by how much."
+UNTIMED = "The work is late, but it is not known by how many days."
 _PENALTY = re.compile(r"(\d+(?:\.\d+)?) *(%?) *(/ *day)?")
 
 
@@ -61,11 +61,13 @@ class LatePolicy:
         notes = ["There is no --late-penalty, so late work loses no points."] * (not self.points)
         if untimed := [one for one in unknown if not one.submitted_at]:
             late = sum(one.is_late for one in untimed)
+            counted = f"The platform calls {late} late, and the rest" if late else "They"
+            counted += " count as on time."
             notes.append(
                 f"The download has no time of handing in for {len(untimed)} students, so --due "
-                f"cannot be applied to them: {late} are late by the platform's word, and the rest "
-                'count as on time. Type "late by days" on the screen or in marks.csv. For Moodle, '
-                "give its grading worksheet as --gradebook, which has the times."
+                f"cannot be applied to them. {counted} "
+                'Type "late by days" on the screen or in marks.csv. For Moodle, grade again with '
+                "its grading worksheet as --gradebook, which has the times."
             )
         return notes
 

@@ -12,6 +12,8 @@ const isEdited = (box) =>
 let steps = Promise.resolve();
 let failures = 0;
 let typing = 0;
+/** @type {string | null} What is typed between C and the comment box being ready. */
+let early = null;
 
 /** Steps run in order, so quick key presses are kept. A failure cancels those behind it. */
 function inTurn(step) {
@@ -20,6 +22,7 @@ function inTurn(step) {
     .then(() => failures === failuresBefore && step())
     .catch((error) => {
       failures += 1;
+      early = null;
       say(`Not saved. ${error.message}`, true);
     });
 }
@@ -102,18 +105,33 @@ async function tick(number, stays) {
   await (stays || !box.checked ? refresh() : go(one("main").dataset.onward));
 }
 
+function startComment() {
+  const box = one("#comment");
+  box?.focus();
+  box?.setRangeText(early, box.value.length, box.value.length, "end");
+  early = null;
+  return saveBoxes();
+}
+
 function stepFor(event) {
   const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code);
   const link = { ArrowLeft: "#previous", ArrowRight: "#following" }[event.key];
   if (link) return () => one(link) && go(one(link).href);
   if (digit) return () => tick(Number(digit[1]), event.shiftKey);
   if (event.key === "Enter" && !event.target.matches("a, button, summary")) return accept;
-  if (event.key.toLowerCase() === "c") return () => one("#comment")?.focus();
+  if (event.key.toLowerCase() === "c" && !event.repeat) {
+    early = "";
+    return startComment;
+  }
 }
 
 document.addEventListener("keydown", (/** @type {any} */ event) => {
   const { target, key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (early !== null) {
+    early = key === "Backspace" ? early.slice(0, -1) : early + (key.length === 1 ? key : "");
+    return event.preventDefault();
+  }
   if (target.matches("textarea, input:not([type=checkbox])")) {
     const isDone = key === "Enter" && !event.shiftKey && !target.form;
     if (!isDone && key !== "Escape") return;
@@ -149,6 +167,8 @@ document.addEventListener("input", (/** @type {any} */ event) => {
 });
 
 document.addEventListener("change", () => inTurn(refresh));
+// A box that was filled in before it had the focus reports no change.
+document.addEventListener("focusout", () => unsaved().length && inTurn(refresh));
 addEventListener("focus", () => inTurn(refresh)); // another tab may have marked meanwhile
 addEventListener("beforeunload", (event) => unsaved().length && event.preventDefault());
 history.replaceState(null, "", one("main").dataset.here);

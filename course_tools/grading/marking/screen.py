@@ -18,7 +18,7 @@ from course_tools.homework.folder import KeyedTask
 STUDENTS, DONE = "all students", "done"  # a view that is no question, and a place past the last
 
 
-def page(desk: Desk, view: str, who: str, is_blind: bool, notices: Sequence[str]) -> str:
+def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
     store, grades = desk.look()
     homework = desk.homework
     keys = {grade.student: student_key(grade.student) for grade in grades}
@@ -84,7 +84,8 @@ def page(desk: Desk, view: str, who: str, is_blind: bool, notices: Sequence[str]
             hide=_hider(grades, labels, grade) if is_blind else str,
             is_blind=is_blind,
             link=link,
-            notices=[*dict.fromkeys([*notices, *desk.sheet_notes])],
+            notices=[*dict.fromkeys(desk.sheet_notes)],
+            failure=desk.failure,
             names=cells,
             STUDENTS=STUDENTS,
         )

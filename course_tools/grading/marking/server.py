@@ -23,7 +23,6 @@ class Server:
 
     def __init__(self, desk: Desk, port: int = 0) -> None:
         self.desk = desk
-        self.notices: list[str] = []
         self.token = secrets.token_urlsafe(24)
         # The browser is started with a token that works once, as others can read its command line.
         self.ticket: str | None = secrets.token_urlsafe(24)
@@ -49,16 +48,11 @@ class Server:
 
     def _catch_up(self) -> None:
         started = time.monotonic()
-        if started - self.last_request < self._pause or not self.desk.has_news():
+        if started - self.last_request < self._pause:
             return
-        try:
-            self.desk.look()
-            self.desk.bring_up_to_date()
-            self.notices = []
-        except (CourseError, OSError) as error:
-            self.notices = [f"Your marks are saved, but the sheets and pages lack them. {error}"]
+        self.desk.catch_up()
         self.last_request = time.monotonic()
-        self._pause = max(_PAUSE, 10 * (self.last_request - started))  # a large class takes longer
+        self._pause = max(_PAUSE, 3 * (self.last_request - started))  # a large class takes longer
 
 
 class _Guarded(web.RequestHandler):
@@ -104,7 +98,7 @@ class _Screen(_Guarded):
     def get(self, token: str) -> None:
         view, who, blind = (self.get_argument(name, "") for name in ("view", "who", "blind"))
         try:
-            page = screen.page(self.server.desk, view, who, bool(blind), self.server.notices)
+            page = screen.page(self.server.desk, view, who, bool(blind))
             self.write(page.encode(errors="replace"))
         except (CourseError, OSError) as error:
             self.refuse(409, error)

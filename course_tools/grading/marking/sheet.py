@@ -3,7 +3,9 @@
 A column or a row of the instructor's own is never changed or dropped.
 """
 
+import contextlib
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from course_tools import CourseError
@@ -11,7 +13,7 @@ from course_tools.grading.marking import cells, sheet_file
 from course_tools.grading.marking.cells import VERSION
 from course_tools.grading.marking.sheet_file import ROW_KEY, STUDENT
 from course_tools.grading.marking.store import Store, digest, student_key
-from course_tools.grading.reports import sheets
+from course_tools.grading.reports import results_folder, sheets
 from course_tools.grading.reports.wording import is_by_hand
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
@@ -115,6 +117,8 @@ class MarksSheet:
                 self._store.rows_seen[new[ROW_KEY]] = wanted
             new |= {f"{name} text": _shown(grade, name) for name in self._by_hand}
             for name, cell in (new | {STUDENT: student}).items():
+                if self._delimiter == ";" and name in self._typed and not cells.is_comment(name):
+                    cell = cell.replace(".", ",")  # there, a spreadsheet reads 1.5 as a date
                 row[self._index[name.casefold()]] = cell
         rows = [self._header, *self._rows]
         return None if rows == self._as_read else sheets.csv_bytes(rows, self._delimiter)
@@ -142,9 +146,24 @@ class MarksSheet:
                 )
             if cell != stored[name]:
                 cells.write_cell(marks, grade, name, cell)
+                if name == cells.TOTAL:  # it was typed before this run, which may mend the key
+                    marks.total_saw |= self._points_last_shown(grade)
         if edited != [cells.EXTENSION]:  # these marks are for the work that the row showed
             marks.version = values.get(VERSION, "")
         return notes
+
+    @cached_property
+    def _last_grades(self) -> results_folder.Rows:
+        return results_folder.earlier_grades(self.path.parent)
+
+    def _points_last_shown(self, grade: Grade) -> dict[str, float]:
+        row, points = self._last_grades.get(grade.student, {}), {}
+        marks = self._store.marks(grade.student).questions
+        for name, now in cells.automatic_points(grade).items():
+            with contextlib.suppress(KeyError, ValueError):
+                if name not in marks and row[name] != sheets.written(now):
+                    points[name] = float(row[name])
+        return points
 
     def _cell(self, row: Row, name: str) -> str:
         return row[self._index[name.casefold()]].strip()

@@ -53,8 +53,9 @@ def read_marks_file(path: Path, encoding: str | None, known: Collection[str] | N
 
 
 def has_lost_letters(cell: str, before: str) -> bool:
-    """A code page puts ? or a bare letter for each one that it lacks, and ?? for an emoji."""
-    before = "".join(one * (1 + (ord(one) > 0xFFFF)) for one in before)
+    """A code page puts ? or a bare letter for each one that it lacks, and may put ?? for an emoji."""
+    if len(cell) > len(before):
+        before = "".join(one * (1 + (ord(one) > 0xFFFF)) for one in before)
     return len(cell) == len(before) and all(
         new == old or (new.isascii() and not old.isascii())
         for new, old in zip(cell, before, strict=True)

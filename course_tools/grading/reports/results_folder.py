@@ -93,11 +93,8 @@ def locked(out: Path) -> Iterator[None]:
 def write_whole(path: Path, content: bytes) -> None:
     """After a crash the file is the old one or the new one."""
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
-        with Path(folder, path.name).open("wb") as draft:
-            draft.write(content)
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(path)
+        _write_to_disk(draft := Path(folder, path.name), content)
+        draft.replace(path)
 
 
 def publish(out: Path, files: Iterable[tuple[str, bytes]]) -> None:
@@ -110,7 +107,7 @@ def publish(out: Path, files: Iterable[tuple[str, bytes]]) -> None:
             paths.add(path := out / name)
             if path not in present or path.read_bytes() != content:
                 drafts[path] = draft = Path(folder, str(len(drafts)))
-                draft.write_bytes(content)
+                (_write_to_disk if path.parent == out else Path.write_bytes)(draft, content)
         # Stale pages go first: where letter case is ignored, an old name may be a new page's too.
         stale = [page for page in present - paths if page.parent != out and _is_our_page(page)]
         _replace_all(dict.fromkeys(stale) | drafts)
@@ -138,6 +135,13 @@ def _replace_all(drafts: dict[Path, Path | None]) -> None:
                 "spreadsheet, close it and try again."
             ) from error
         raise
+
+
+def _write_to_disk(path: Path, content: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _differs(cell: str, points: float | None) -> bool:

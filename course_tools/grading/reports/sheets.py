@@ -10,7 +10,7 @@ from pathlib import Path
 from course_tools import CourseError
 from course_utils.tables import Sheet, TableError, read_sheet
 
-_FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
+_FORMULA = re.compile(r"'*(\s*[=+@-]|[\t\r])")
 _HARMLESS = re.compile(r"-|[-+]?[0-9.,]+")
 
 
@@ -30,7 +30,7 @@ def as_text(cell: str) -> str:
 
 def without_apostrophe(cell: str) -> str:
     """Undo `as_text`. A spreadsheet shows that apostrophe, and saves it."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+    return cell[1:] if cell and as_text(cell[1:]) == cell else cell
 
 
 def as_saved(student: str) -> str:

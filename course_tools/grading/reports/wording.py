@@ -3,6 +3,7 @@
 import html
 import re
 import string
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
@@ -54,7 +55,8 @@ def section_address(section: Section, site: str | None) -> str | None:
         return None
     heading = section.heading if section.is_found else ""
     if site:
-        anchor = re.sub(r"[^a-z0-9]+", "-", heading.lower()).lstrip("-0123456789").rstrip("-")
+        letters = unicodedata.normalize("NFKD", heading.lower()).encode("ascii", "ignore").decode()
+        anchor = re.sub(r"[^a-z0-9]+", "-", letters).lstrip("-0123456789").rstrip("-")
         return (
             f"{site.removesuffix('index.html').rstrip('/')}/{section.lesson.notebook}.html#{anchor}"
         )

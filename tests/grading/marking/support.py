@@ -1,0 +1,68 @@
+"""A results folder made from computed grades, with no notebook run."""
+
+import csv
+
+from course_tools.cli import main
+from course_tools.grading.intake.submission import Submission
+from course_tools.grading.marking.desk import Desk
+from course_tools.grading.marking.store import read_store, student_key, work_version
+from course_tools.grading.reports import results_folder, update
+from course_tools.grading.reports.computed import computed_from
+from course_tools.grading.scoring.grades import Grade, Score
+from course_utils.checking.result import Result, incorrect
+from tests.grading.support import Results, homework, read_rows
+
+REPLY = "reply_to_manager"
+
+
+def a_grade(student, writing="They cancel.", is_mended=False, **submission):
+    """17 automatic points, or 18 with the key mended, and a written answer to mark."""
+    scores = {
+        one.name: Score(one.task.points, Result("correct")) for one in homework("hw1").questions
+    }
+    scores[REPLY] = Score(None, writing=writing)
+    if not is_mended:
+        scores["in_hours"] = Score(0, incorrect(None, "Think again."), answer="A")
+    submission.setdefault("cells", [f"student_id = {student!r}", writing])
+    return Grade(Submission(student, **submission), scores)
+
+
+def graded(out, grades, keyed=None):
+    """What `course grade` does once the notebooks have run."""
+    keyed = keyed or homework("hw1")
+    with results_folder.locked(out):
+        computed = computed_from(keyed, grades, [], [])
+        update.update(out, keyed, computed, read_store(out, keyed), {})
+    return Results(out)
+
+
+def updated(out, *options):
+    assert main(["mark", str(out), "--update", *options]) == 0
+    return Results(out)
+
+
+def scores(results):
+    return [row["score"] for row in results.rows.values()]
+
+
+def sheet(out):
+    return read_rows(out / "marks.csv")
+
+
+def save(out, rows, delimiter=",", encoding="utf-8"):
+    with (out / "marks.csv").open("w", encoding=encoding, errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def type_in(out, student, cells):
+    save(out, [row | cells if row["student"] == student else row for row in sheet(out)])
+
+
+def on_screen(out, student, action, **request):
+    desk = Desk(out)
+    who = student_key(student)
+    version = work_version(desk.by_key[who].submission)
+    usual = {"who": who, "version": version, "question": REPLY, "value": "yes", "was": ""}
+    desk.change(usual | {"action": action} | request)

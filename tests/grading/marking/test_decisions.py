@@ -1,0 +1,200 @@
+"""Rubrics, reviews and lateness: what they do to a score, and what the student is told."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from course_tools import CourseError
+from course_tools.grading.marking.store import read_store
+from course_tools.grading.scoring.grades import Score
+from course_utils.homework.key import RubricItem
+from tests.grading.marking.support import (
+    REPLY,
+    a_grade,
+    graded,
+    on_screen,
+    scores,
+    sheet,
+    type_in,
+    updated,
+)
+from tests.grading.support import homework, refusal, snapshot
+
+
+def items(out):
+    return [*read_store(out, homework("hw1")).rubrics[REPLY]]
+
+
+def with_rubric(*rubric):
+    *others, reply = homework("hw1").questions
+    key = replace(reply.key, rubric=[RubricItem(*item) for item in rubric])
+    return replace(homework("hw1"), questions=[*others, replace(reply, key=key)])
+
+
+def test_an_items_points_are_everyones_and_its_words_are_the_reason(tmp_path, capsys):
+    graded(tmp_path, [a_grade(name) for name in ("ann", "bob", "cy")])
+    on_screen(tmp_path, "ann", "new item", value="No example.", points="0.5")
+    for student in ("ann", "bob"):
+        on_screen(tmp_path, student, "tick", name=items(tmp_path)[-1])
+    on_screen(tmp_path, "cy", "accept")
+    on_screen(tmp_path, "bob", "accept")
+    assert scores(updated(tmp_path)) == ["18.5", "18.5", "19"]
+    capsys.readouterr()
+
+    on_screen(tmp_path, "cy", "item points", name=items(tmp_path)[-1], value="1,5")
+    results = updated(tmp_path)
+    assert "−1.5 No example." in results.feedback("bob")
+    listed = f"changed: 2.\n- ann: 18.5 to 17.5 ({REPLY})\n- bob: 18.5 to 17.5 ({REPLY})\n"
+    assert listed in capsys.readouterr().out
+
+
+def test_the_rubric_follows_the_key_but_keeps_what_is_ticked(tmp_path):
+    grades = [a_grade("ann")]
+    graded(tmp_path, grades, with_rubric(("Says they cancel.", 1), ("Names a score.", 1)))
+    on_screen(tmp_path, "ann", "tick", name=items(tmp_path)[0])
+    results = graded(tmp_path, grades, with_rubric(("Other.", 1.5), ("Says they cancel.", 0.5)))
+    assert "−0.5 Missing: Says they cancel." in results.feedback("ann")
+    assert scores(graded(tmp_path, grades, with_rubric(("New.", 2)))) == ["18.5"]
+    assert len(items(tmp_path)) == 3
+
+
+@pytest.mark.parametrize("cells", [{"total": "15"}, {"adjust by": "-2", "review settled": "yes"}])
+@pytest.mark.parametrize("runs_between", [0, 1])
+def test_a_mended_key_reaches_a_settled_student(tmp_path, cells, runs_between):
+    graded(tmp_path, [a_grade("ann", problems=["No id."])])
+    type_in(tmp_path, "ann", cells)
+    for _ in range(runs_between):
+        assert scores(updated(tmp_path)) == ["15"]
+    results = graded(tmp_path, [a_grade("ann", is_mended=True, problems=["No id."])])
+    assert scores(results) == scores(updated(tmp_path)) == ["16"]
+    page = results.feedback("ann")
+    assert "The questions: 18 " in page
+    assert ": −2 Your instructor has looked at this. No id." in page
+    assert "Who needs a look Nobody." in results.summary
+
+
+def test_a_total_of_nothing_stays(tmp_path):
+    graded(tmp_path, [a_grade("ann")])
+    type_in(tmp_path, "ann", {"total": "0"})
+    assert scores(graded(tmp_path, [a_grade("ann", is_mended=True)])) == ["0"]
+
+
+def test_a_new_cause_opens_a_review_again(tmp_path):
+    graded(tmp_path, [a_grade("ann", problems=["No id."])])
+    on_screen(tmp_path, "ann", "settle")
+    assert updated(tmp_path).rows["ann"]["status"] == "to mark"
+    results = graded(tmp_path, [a_grade("ann", problems=["No id.", "Copied."])])
+    assert results.rows["ann"]["status"] == "needs review"
+
+
+def test_marking_every_blank_question_settles_a_review_that_is_about_them(tmp_path):
+    grades = [a_grade(name, problems=["No id."]) for name in ("all", "numbers", "some", "shared")]
+    for one in grades:
+        one.scores |= {"rule_rmse": Score(None), "rule_dw": Score(None)}
+    grades[-1].submission.doubt("The same id.")
+    rows = "all,2,0,1\nnumbers,2,0,\nsome,2,,1\nshared,2,0,1"
+    (tmp_path / "marks.csv").write_text(f"student,rule_rmse,rule_dw,{REPLY}\n{rows}")
+    statuses = [row["status"] for row in graded(tmp_path, grades).rows.values()]
+    assert statuses == ["graded", "to mark", "needs review", "needs review"]
+
+
+@pytest.mark.parametrize("where", ["screen", "sheet"])
+def test_marks_for_earlier_work_are_kept_but_not_counted(tmp_path, where):
+    graded(tmp_path, [a_grade("ann")])
+    old = sheet(tmp_path)[0]["version"]
+    on_screen(tmp_path, "ann", "accept")
+    row = graded(tmp_path, [a_grade("ann", "New words.")]).rows["ann"]
+    assert (row["score"], row["status"]) == ("17", "needs review")
+    assert [sheet(tmp_path)[0][name] for name in (REPLY, f"{REPLY} text")] == ["2", "New words."]
+    with pytest.raises(CourseError, match="graded anew"):
+        on_screen(tmp_path, "ann", "accept", version=old)
+    if where == "screen":
+        on_screen(tmp_path, "ann", "keep")
+    else:
+        type_in(tmp_path, "ann", {"version": ""})
+    assert scores(updated(tmp_path)) == ["19"]
+
+
+def test_an_override_does_not_show_the_verdict_it_overrules(tmp_path):
+    graded(tmp_path, [a_grade("ann")])
+    type_in(tmp_path, "ann", {"in_hours": "1", "rule_dw": "0", REPLY: "1"})
+    results = updated(tmp_path)
+    page = results.feedback("ann")
+    assert "✗" not in page
+    assert "✓" not in page.partition("Steeper or flatter?")[2].partition("Reread")[0]
+    assert page.count("in place of the automatic one") == 2
+    assert "Part marks with no ticked item or comment to tell the student why: 1" in results.summary
+
+
+def sent(student, time, zone=None):
+    return a_grade(student, submitted_at=datetime.fromisoformat(time).replace(tzinfo=zone))
+
+
+@pytest.mark.parametrize(
+    ("due", "penalty", "expected"),
+    [
+        ("2025-10-06", "10%/day", ["17", "15", "13", "15", "0"]),
+        ("2025-10-06", "3", ["17", "14", "14", "14", "14"]),
+        ("2025-10-06 17:00", "1/day", ["16", "16", "15", "16", "0"]),
+        ("2025-10-06T23:59-04:00", "1/day", ["17", "17", "15", "16", "0"]),
+    ],
+)
+def test_lateness_is_remembered_and_taken_from_the_computed_score(tmp_path, due, penalty, expected):
+    grades = [
+        sent("just", "2025-10-06 23:59:59"),
+        sent("minute", "2025-10-07 00:00", UTC),
+        sent("two", "2025-10-08 09:00"),
+        sent("extended", "2025-10-08 09:00"),
+        sent("month", "2025-11-08 09:00"),
+    ]
+    graded(tmp_path, grades)
+    updated(tmp_path, "--due", due, "--late-penalty", penalty, "--extension", "extended=1")
+    results = graded(tmp_path, grades)
+    assert scores(results) == expected
+    told = "handed in 2025-10-08 09:00. 1 day late, after your extension of 1 day."
+    assert f"Late: −{17 - int(expected[3])} Due 2025-10-06" in results.feedback("extended")
+    assert told in results.feedback("extended")
+    assert scores(updated(tmp_path, "--late-penalty", "none")) == ["17"] * 5
+
+
+def test_a_download_without_times_says_what_is_missing(tmp_path):
+    graded(tmp_path, [a_grade("ann"), a_grade("bob", is_late=True)])
+    assert scores(updated(tmp_path, "--late-penalty", "2")) == ["17", "15"]
+    results = updated(tmp_path, "--late-penalty", "2/day", "--due", "2025-10-06")
+    assert "no time of handing in for 2 students" in results.summary
+    assert results.rows["bob"]["status"] == "needs review"
+    type_in(tmp_path, "bob", {"late by days": "2.5"})
+    row = updated(tmp_path).rows["bob"]
+    assert (row["score"], row["status"], row["notes"]) == (
+        "11",
+        "to mark",
+        "3 days late. Late: -6.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("--due=06/10/2025", "the year first"),
+        ("--late-penalty=half", "points or a percentage"),
+        ("--late-penalty=120%", "no more than"),
+        ("--extension=bob=2", "as in ann=2"),
+        ("--extension=ann=soon", "not a number"),
+        ("--site=javascript:x", "takes an address"),
+        ("--encoding=klingon", "code page"),
+        ("--gradebook=nowhere.csv", "no such file"),
+        ("--column=HW", "--gradebook"),
+    ],
+)
+def test_a_bad_option_names_the_cause_and_is_not_remembered(tmp_path, capsys, option, cause):
+    before = snapshot(graded(tmp_path, [a_grade("ann")]).out)
+    assert cause in refusal(capsys, ["mark", tmp_path, "--update", option])
+    assert snapshot(tmp_path) == before
+
+
+def test_a_folder_that_cannot_be_marked_says_why(tmp_path, capsys):
+    assert "Run `course grade`" in refusal(capsys, ["mark", tmp_path / "nowhere"])
+    graded(tmp_path, [a_grade("ann")])
+    (tmp_path / "marking.json").write_text("{")
+    assert "marking.json is damaged" in refusal(capsys, ["mark", tmp_path])

@@ -1,0 +1,160 @@
+"""`course mark`, as its own process, in a real browser."""
+
+import contextlib
+import http.client
+import io
+import json
+import subprocess
+import sys
+import time
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from matplotlib.figure import Figure
+
+from course_tools.grading.marking.store import student_key
+from course_tools.grading.scoring.grades import Score
+from tests.grading.marking.support import REPLY, a_grade, graded, scores, sheet, type_in, updated
+from tests.grading.support import Results
+from tests.support.browser import chromium
+
+MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script></textarea>"
+
+
+@contextlib.contextmanager
+def marking(out):
+    words = [sys.executable, "-m", "course_tools", "mark", str(out), "--no-browser"]
+    with psutil.Popen(words, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, process.stdout.readline().split()[-1]
+        finally:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+def opened(browser, address, width=1200):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.goto(address)
+    return page
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_one_key_marks_an_answer_and_a_crash_loses_none(browser, tmp_path):
+    graded(tmp_path, [a_grade(name) for name in ("ann", "bob", "cy", "di")])
+    with marking(tmp_path) as (process, address):
+        page = opened(browser, address)
+        page.fill("form [name=value]", "No units.")
+        page.fill("form [name=points]", "0.25")
+        page.click("text=Add")
+        page.wait_for_selector("[aria-label='No units.']")
+        number = page.locator("[data-action=tick]").count()
+        press(page, "Enter", str(number), f"Shift+Digit{number}", "c")
+        page.keyboard.type("-1 for 2 slips")  # at once, before the box can be ready
+        page.wait_for_selector("#points:has-text('1.75 of 2')")
+        page.wait_for_selector("#comment:focus")
+        press(page, "Escape", "Enter")
+        page.wait_for_selector("h2:text-is('di')")
+        process.kill()
+        process.wait()
+        press(page, "Enter")
+        page.wait_for_selector("#status:has-text('Not saved')")
+    results = updated(tmp_path)
+    assert scores(results) == ["19", "18.75", "18.75", "17"]
+    assert "−0.25 No units. From your instructor. -1 for 2 slips" in results.feedback("cy")
+
+
+def test_two_tabs_and_a_spreadsheet_keep_each_others_work(browser, tmp_path):
+    graded(tmp_path, [a_grade("ann"), a_grade("bob"), a_grade("cy", problems=["No id."])])
+    with marking(tmp_path) as (process, address):
+        first, second = opened(browser, address), opened(browser, address)
+        first.fill("#comment", "First.")
+        first.fill("#typed", "0.5")
+        press(first, "Enter")
+        first.wait_for_selector("h2:text-is('bob')")
+        second.fill("#comment", "Second.")
+        second.wait_for_selector("#status:has-text('has made this \"First.\"')")
+        assert second.input_value("#comment") == "Second."
+        second.fill("#comment", "")
+        press(second, "Escape", "Enter")
+        second.wait_for_selector("h2:text-is('bob')")
+
+        type_in(tmp_path, "bob", {REPLY: "1"})
+        first.click("text=Reviews and lateness")
+        first.wait_for_selector("#causes:has-text('No id.')")
+        first.fill("#adjust-by", "-3")
+        first.click("#accept")
+        first.wait_for_selector("text=Nothing is waiting here")
+        for _ in range(600):  # with no further step
+            if scores(Results(tmp_path)) == ["17.5", "18", "14"]:
+                break
+            time.sleep(0.1)
+        assert scores(Results(tmp_path)) == ["17.5", "18", "14"]
+        process.terminate()
+        assert "- cy: 17 to 14" in process.stdout.read()
+    assert sheet(tmp_path)[0][f"{REPLY} comment"] == "First."
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    out, png = tmp_path_factory.mktemp("served"), io.BytesIO()
+    Figure((6, 4)).savefig(png, dpi=100)
+    grades = [a_grade(f"Ann {MARKUP}", MARKUP), a_grade("zebedee", flags=["zebedee is odd."])]
+    grades[0].submission.problems.append(MARKUP)
+    grades[1].scores[REPLY] = Score(None, figure=png.getvalue())
+    graded(out, grades)
+    with marking(out) as (process, address):
+        yield out, process, address
+
+
+@pytest.mark.parametrize("view", [REPLY, "in_hours", "all+students"])
+def test_students_text_stays_text_and_fits_a_phone(browser, served, view):
+    page = opened(browser, f"{served[2]}?view={view}", width=390)
+    assert MARKUP in page.inner_text("main")
+    assert page.locator("main img, main script").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_figure_is_shown_and_names_can_be_hidden(browser, served):
+    page = opened(browser, f"{served[2]}?who={student_key('zebedee')}")
+    assert page.evaluate("document.querySelector('#answer img').naturalWidth") == 600
+    page.click("text=Hide names")
+    page.wait_for_selector("text=Show names")
+    assert "zebedee" not in page.content()
+    page.goto(f"{served[2]}?blind=1&view=all+students&who={student_key('zebedee')}")
+    assert " is odd." in page.content()
+    assert "zebedee" not in page.content()
+
+
+def test_only_the_screen_itself_is_answered(served):
+    out, process, address = served
+    parts, row = urlsplit(address), sheet(out)[1]
+    change = {"action": "accept", "question": REPLY, "who": student_key("zebedee")}
+
+    def status(method, path=parts.path, **headers):
+        with contextlib.closing(http.client.HTTPConnection(parts.netloc)) as connection:
+            body = json.dumps(change | {"version": row["version"]}) if method == "POST" else None
+            connection.request(method, path, body, headers)
+            return connection.getresponse().status
+
+    own, before = f"http://{parts.netloc}", (out / "marking.json").read_bytes()
+    listening = [one for one in process.net_connections() if one.status == psutil.CONN_LISTEN]
+    assert [one.laddr.ip for one in listening] == ["127.0.0.1"]
+    assert status("GET") == 200
+    assert status("GET", "/") == 404
+    assert status("GET", "/guess/") == status("POST", "/guess/", Origin=own) == 403
+    assert status("GET", Host="elsewhere.example") == 403
+    assert status("POST") == status("POST", Origin="http://elsewhere.example") == 403
+    assert (out / "marking.json").read_bytes() == before
+    assert status("POST", Origin=own) == 200
+    assert (out / "marking.json").read_bytes() != before
