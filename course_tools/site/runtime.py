@@ -65,9 +65,9 @@ def course_files() -> dict[str, bytes]:
     for folder in (SOURCE / "common", *(lesson.folder for lesson in lessons())):
         content += [path for path in folder.rglob("*.py") if not _is_test(path)]
     words = "".join(path.read_text(encoding="utf-8-sig") for path in content)
-    for folder in (COURSE_ROOT / "data", *(lesson.folder for lesson in lessons())):
-        tables = (path for path in folder.rglob("*.csv") if path.name in words)
-        content += [path for path in tables if path.stat().st_size <= LARGEST_DATA_FILE]
+    data = [path for path in (COURSE_ROOT / "data").glob("*.*") if path.name in words]
+    data += [path for lesson in lessons() for path in lesson.folder.glob("explorers/[!.]*.*")]
+    content += [path for path in data if path.stat().st_size <= LARGEST_DATA_FILE]
     return {
         path.relative_to(root).as_posix(): path.read_bytes()
         for root, paths in ((HELPERS.parent, code), (COURSE_ROOT, content))

@@ -101,9 +101,10 @@ def test_each_listed_mistake_gets_the_same_verdict(python, site, name):
     differences = []
     for request, reply in zip(requests, python(requests), strict=True):
         here = verdict_here(request["cell"]["typed"])
-        if here != (reply.get("status"), reply.get("mistake"), reply.get("where")):
-            differences.append((request["cell"]["typed"], here, reply))
-    assert differences == []
+        there = reply.get("status") or reply.get("error"), reply.get("mistake"), reply.get("where")
+        if here != there:
+            differences.append(f"{request['cell']['typed']}\nHere: {here}. There: {there}.")
+    assert not differences, "\n\n".join(differences)
 
 
 def test_whole_numbers_do_not_overflow(python):
