@@ -30,6 +30,7 @@ dependencies:
   - pytest-xdist>=3.6
   - pyyaml>=6.0
   - ruff>=0.12
+  - websocket-client>=1.7
   - pip
   - pip:
       - axe-playwright-python>=0.1.8

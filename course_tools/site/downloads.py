@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,9 +80,19 @@ def _from_python_index(target: Path) -> None:
     command += ["--only-binary=:all:", f"--platform={PLATFORM}", f"--python-version={PYTHON}"]
     command += ["--quiet", "--no-input", f"--dest={target.parent}"]
     # pip reads its own settings. Someone who uses only uv has named their index to that.
-    index = os.environ.get("UV_DEFAULT_INDEX") or os.environ.get("UV_INDEX_URL")
+    index = os.environ.get("UV_DEFAULT_INDEX") or os.environ.get("UV_INDEX_URL") or _uv_index()
     settings = ({"PIP_INDEX_URL": index} if index else {}) | dict(os.environ)
     subprocess.run(command, env=settings, check=True, capture_output=True, errors="replace")
+
+
+def _uv_index() -> str | None:
+    own = os.environ.get("APPDATA") or os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config"
+    for file in filter(Path.is_file, (Path(own, "uv/uv.toml"), Path("/etc/uv/uv.toml"))):
+        settings = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        defaults = (index["url"] for index in settings.get("index", []) if index.get("default"))
+        if address := next(defaults, settings.get("index-url")):
+            return address
+    return None
 
 
 def _from_npm(target: Path) -> None:

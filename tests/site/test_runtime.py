@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import json
+import os
 import socket
 import zipfile
 
@@ -14,6 +15,8 @@ from course_utils.catalog import lessons
 from course_utils.data import SOURCE
 from tests.support.host import hosting
 from tests.support.small_course import write_wheel
+
+INDEX_SETTINGS = ["PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"]
 
 
 @pytest.fixture
@@ -34,9 +37,14 @@ def index(tmp_path, monkeypatch):
     with hosting(tmp_path / "index") as server:
         (tmp_path / ".npmrc").write_text(f"fund=false\nregistry = {server.address}\n")
         monkeypatch.chdir(tmp_path)
-        for name in ("npm_config_registry", "NPM_CONFIG_REGISTRY", "PIP_INDEX_URL"):
+        for name in ("npm_config_registry", "NPM_CONFIG_REGISTRY", *INDEX_SETTINGS):
             monkeypatch.delenv(name, raising=False)
-        monkeypatch.setenv("UV_DEFAULT_INDEX", f"{server.address}simple")
+        (tmp_path / "uv").mkdir()
+        (tmp_path / "uv/uv.toml").write_text(
+            f'[[index]]\nurl="{server.address}simple"\ndefault=true'
+        )
+        monkeypatch.setenv("APPDATA", str(tmp_path))
+        monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
         yield server
 
 

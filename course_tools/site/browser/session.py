@@ -10,6 +10,7 @@ from course_tools.site.browser.shell import Shell
 from course_tools.site.browser.variables import Cell, Variables
 from course_utils import Result, progress_log
 from course_utils.catalog import find_exercise, find_question, lessons
+from course_utils.checking.observe import describe
 from course_utils.display import as_html, panel
 from course_utils.editions import edition, stamp_of
 from course_utils.explorers import find_explorer
@@ -38,6 +39,8 @@ class Session:
             return json.dumps(reply | {"log": gained})
         except ModuleNotFoundError as error:
             return json.dumps({"needs": error.name})
+        except Exception as error:  # a fault of the course's, which need not restart Python
+            return json.dumps({"error": describe(error)})
 
     def library_arrived(self) -> None:
         importlib.invalidate_caches()
@@ -56,29 +59,30 @@ class Session:
             self.variables.run_above([Cell(**cell) for cell in request.get("above", [])])
         if name in on_show:
             on_show[name] = _problem(request.get("problem"))
+        elif name:  # the page is published with its exercises, so it is never out of date
+            find = find_question if request["kind"] == "quiz" else find_exercise
+            edition(stamp_of([find(name)]))
         with self.shell.gathering() as outputs:
             match request["kind"]:
                 case "quiz":
-                    edition(stamp_of([find_question(name)]))
                     course_utils.quiz(name)
                     return self.shell.reply_to_quiz(request["request"])
                 case "check":
-                    details = self._check(_current(name), Cell(**request["cell"]))
+                    details = self._check(Cell(**request["cell"]))
                 case "hint":
-                    hints = (
-                        on_show[name].exercise if name in on_show else find_exercise(name)
-                    ).hints
+                    problem = on_show.get(name)
+                    hints = (problem.exercise if problem else find_exercise(name)).hints
                     for step in range(min(request["step"], len(hints))):
-                        course_utils.hint(_current(name), step + 1)
+                        course_utils.hint(name, step + 1)
                 case "solution":
-                    course_utils.solution(_current(name))
+                    course_utils.solution(name)
                 case "progress":
                     course_utils.progress()
                 case "problem":
                     details = self._set_problem(name, request.get("topic"), outputs)
         return {"outputs": outputs, **details}
 
-    def _check(self, name: str, cell: Cell) -> dict[str, Any]:
+    def _check(self, cell: Cell) -> dict[str, Any]:
         value = run_answer(cell, self.variables)
         if isinstance(value, Result):
             value.show_in_notebook()
@@ -101,13 +105,6 @@ class Session:
         # A notebook's wording of the problem goes on to say what to type, and a page has buttons.
         self.shell.show(panel(f"<b>{as_html(problem.skill.title)}.</b> {as_html(problem.ask)}"))
         return {"problem": {"skill": problem.skill.name, "seed": problem.seed}}
-
-
-def _current(name: str) -> str:
-    """The page and the exercises are published together, so the page is never out of date."""
-    if name not in on_show:
-        edition(stamp_of([find_exercise(name)]))
-    return name
 
 
 def _problem(saved: dict[str, Any] | None) -> Any:

@@ -23,7 +23,10 @@ def runnable(lessons: list[list[dict[str, Any]]]) -> list[str]:
     from course_tools.site.browser.session import Session
 
     session, passed = Session(), []
-    if library := json.loads(session.answer('{"kind": "progress"}')).get("needs"):
+    everything = json.loads(session.answer('{"kind": "progress"}'))  # this loads every lesson
+    if error := everything.get("error"):
+        sys.exit(f"A lesson's exercises.py or practice.py does not load with numpy alone: {error}")
+    if library := everything.get("needs"):
         sys.exit(
             f"A lesson's exercises.py or practice.py calls {library} as it is imported, and a "
             "browser has none. Move that call into the function or the answer that needs it."

@@ -7,7 +7,7 @@ import { askPython } from "./python.js";
 import { load, save, watch } from "./store.js";
 
 const STOPPED =
-  "Stopped. If your code was running, look for a loop that never ends. Your answers are kept.";
+  "Stopped. Look for a loop that never ends, here or in an earlier answer. Your work is kept.";
 
 /**
  * @param {string} name as `check` knows it @param {string} given its cell in the notebook
@@ -78,7 +78,7 @@ export function answerForm(name, given, key, context = () => ({})) {
       showReply(hints, { kind: "hint", name, step: ++hintsShown, ...context() }),
     ),
     button("Solution", () => showReply(solution, { kind: "solution", name, ...context() })),
-    button("Start again", () => {
+    button("Reset", () => {
       box.select();
       document.execCommand("insertText", false, blanks); // so that Ctrl+Z brings the answer back
     }),

@@ -44,6 +44,7 @@ function finish(reply) {
   const job = jobs.shift();
   if (reply.log) addToLog(reply.log);
   if (reply.needs) job?.reject(new Error(`This needs ${reply.needs}, so it needs the notebook.`));
+  else if (reply.error) job?.reject(new Error(reply.error));
   else job?.resolve(reply);
 }
 
