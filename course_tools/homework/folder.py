@@ -54,6 +54,10 @@ class KeyedHomework:
         return self.folder / "notebook.md"
 
     @property
+    def by_hand(self) -> list[KeyedTask]:
+        return [question for question in self.questions if question.task.is_by_hand]
+
+    @property
     def max_score(self) -> float:
         return sum(question.task.points for question in self.questions)
 

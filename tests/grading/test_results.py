@@ -233,7 +233,7 @@ def test_questions_are_numbered_as_in_the_handout(tmp_path):
     text = (
         "# Homework 7\n## 1. Two parts\nCosts $5 or $6.\n{}Then $\\bar{{x}}^2$.\n{}## 2. Last\n{}"
     )
-    keyed.source.write_text(text.format(*cells))
+    keyed.source.write_text(text.format(*cells[:2], "@@ANSWER worst_miss\n"))
     found = wording.wordings(keyed).values()
     assert [one.number for one in found] == ["1a", "1b", "2"]
     assert [wording.handout_html(one.prompt) for one in found] == [

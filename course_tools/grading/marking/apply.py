@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from course_tools.grading.intake.platforms import MOODLE
 from course_tools.grading.marking import cells, lateness, rubric
 from course_tools.grading.marking.store import Mark, Store, StudentMarks, work_version
 from course_tools.grading.scoring.grades import Grade
@@ -52,8 +53,14 @@ def _marked(
     if policy.points or marks.days_late is not None:  # so lateness needs no look
         submission.flags = [flag for flag in submission.flags if flag != "Late."]
     if grade.total is not None:
-        grade.adjustments = [("Your instructor set this total", grade.total - grade.subtotal)]
+        grade.adjustments = [
+            ("To reach the total that your instructor set", grade.total - grade.subtotal)
+        ]
         return grade
+    if late.penalty and submission.platform == MOODLE and not submission.is_late:
+        submission.flags.append(
+            "Penalised, though Moodle does not say late. Is there an extension?"
+        )
     if late.is_unknown:
         submission.doubt(lateness.UNTIMED)
     adjusted = min(max(grade.subtotal + (marks.adjustment or 0), 0), homework.max_score)

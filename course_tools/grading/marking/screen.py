@@ -28,8 +28,7 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
         grade.student: f"Student {number}" if is_blind else grade.student
         for number, grade in enumerate(grades, start=1)
     }
-    by_hand = [question for question in homework.questions if wording.is_by_hand(question)]
-    to_mark = {one.name: _waiting(one, grades) for one in by_hand}
+    to_mark = {one.name: _waiting(one, grades) for one in homework.by_hand}
     if not view:
         view = next((name for name, waiting in to_mark.items() if waiting), STUDENTS)
     question = next((one for one in homework.questions if one.name == view), None)
@@ -72,7 +71,6 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
             homework=homework,
             words=wording.wordings(homework),
             question=question,
-            by_hand=by_hand,
             to_mark=to_mark,
             to_review=len(_waiting(None, grades)),
             items=store.rubrics.get(view, {}),
@@ -93,7 +91,7 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
 
 
 def _queue(question: KeyedTask | None, grades: Sequence[Grade]) -> list[Grade]:
-    if question is None or not wording.is_by_hand(question):
+    if question is None or not question.task.is_by_hand:
         return list(grades)
     return [grade for grade in grades if grade.scores[question.name].has_work_to_mark]
 

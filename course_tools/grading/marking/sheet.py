@@ -14,7 +14,6 @@ from course_tools.grading.marking.cells import VERSION
 from course_tools.grading.marking.sheet_file import ROW_KEY, STUDENT
 from course_tools.grading.marking.store import Store, digest, student_key
 from course_tools.grading.reports import results_folder, sheets
-from course_tools.grading.reports.wording import is_by_hand
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
 
@@ -31,7 +30,7 @@ class MarksSheet:
         self.path, self._homework, self._store = out / FILE_NAME, homework, store
         self._grades = {grade.student: grade for grade in grades or []}
         sheet_file.refuse_workbook_beside(self.path)
-        self._by_hand = [one.name for one in homework.questions if is_by_hand(one)]
+        self._by_hand = [one.name for one in homework.by_hand]
         questions = [one.name for one in homework.questions]
         columns = [STUDENT]
         for name in self._by_hand:

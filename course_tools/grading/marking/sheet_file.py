@@ -53,7 +53,7 @@ def read_marks_file(path: Path, encoding: str | None, known: Collection[str] | N
 
 
 def has_lost_letters(cell: str, before: str) -> bool:
-    """A code page puts ? or a bare letter for each one that it lacks, and may put ?? for an emoji."""
+    """A code page puts ? or a bare letter for each one it lacks, or ?? for an emoji."""
     if len(cell) > len(before):
         before = "".join(one * (1 + (ord(one) > 0xFFFF)) for one in before)
     return len(cell) == len(before) and all(

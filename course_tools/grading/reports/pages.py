@@ -99,7 +99,7 @@ def summary_page(
 ) -> str:
     counted = [grade for grade in grades if not grade.needs_review]
     scores = [grade.score or 0 for grade in counted]
-    writing, words = [*filter(wording.is_by_hand, homework.questions)], wording.wordings(homework)
+    writing, words = homework.by_hand, wording.wordings(homework)
     tallies = [
         _tally(question, [grade.scores[question.name] for grade in counted])
         for question in homework.questions
@@ -110,9 +110,8 @@ def summary_page(
     slips: dict[str, Counter[str]] = {}
     for tally in tallies:
         for name in filter(tally.question.is_slip, tally.mistakes):
-            slips.setdefault(name, Counter())[words[tally.question.name].number] = tally.mistakes[
-                name
-            ]
+            word = words[tally.question.name]
+            slips.setdefault(name, Counter())[word.number or word.title] = tally.mistakes[name]
     return (
         templates()
         .get_template("summary.html")

@@ -11,15 +11,16 @@ from pathlib import Path
 from urllib.parse import quote
 
 from course_tools.build.references import expand
-from course_tools.homework.folder import KeyedHomework, KeyedTask
+from course_tools.homework.folder import KeyedHomework
 from course_tools.sections import Section
 from course_utils.display import as_html
-from course_utils.homework import Code, Letter, Number
 
 _JUPYTERLAB = "http://localhost:8888/lab/tree/"  # where `course start` serves the lessons
-_CODE = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-_CHECK = re.compile(r'^homework\.check\(\s*"(\w+)"', re.MULTILINE)
-_HEADING = re.compile(r"^#+ +(?:(?:\w+ +)?(\d+(?:\.\d+)*[a-z]?)(?:[.):]|$))?.*$", re.MULTILINE)
+_CELL = re.compile(r"^(```python\n.*?^```$|@@ANSWER +\w+)", re.MULTILINE | re.DOTALL)
+_QUESTION = re.compile(r'^(?:homework\.check\("|@@ANSWER +)(\w+)', re.MULTILINE)
+_HEADING = re.compile(
+    r"^(#+) +(?:(?:Q|Question|Problem|Exercise|Task)? *(\d+(?:\.\d+)*[a-z]?)\b)?.*$", re.MULTILINE
+)
 _OPTION = re.compile(r"^(?:[-*] +)?\**\(?([A-Z])[.)]\** +(.*(?:\n +\S.*)*)$", re.MULTILINE)
 _MATHS = re.compile(r"\$\$(.+?)\$\$|(?<!\\)\$(\S(?:[^$]*?\S)??)\$(?!\d)", re.DOTALL)
 _SYMBOLS = {"sum": "Σ", "times": "×", "cdot": "·", "approx": "≈", "le": "≤", "ge": "≥"}
@@ -28,26 +29,23 @@ _SYMBOLS |= {"sqrt": "√", "left": "", "right": "", "text": "", "mathrm": "", "
 
 @dataclass
 class Wording:
-    number: str
+    number: str  # empty if its heading has none
     prompt: str = ""
     options: dict[str, str] = field(default_factory=dict)
-
-
-def is_by_hand(question: KeyedTask) -> bool:
-    return not isinstance(question.task, Code | Number | Letter)
+    title: str = ""  # the number, then the key's title
 
 
 def wordings(homework: KeyedHomework) -> dict[str, Wording]:
-    """Without the handout's source, the questions are numbered in order."""
+    """If the handout numbers no question, or its source is gone, they are numbered in order."""
     source = homework.source
     found = _read(source, source.stat().st_mtime_ns) if source.is_file() else {}
-    if all(one.name in found and found[one.name].number for one in homework.questions):
-        return found
-    return {
-        one.name: Wording(str(one.number), old.prompt, old.options)
-        for one in homework.questions
-        for old in [found.get(one.name, Wording(""))]
-    }
+    is_numbered, words = any(one.number for one in found.values()), {}
+    for question in homework.questions:
+        old = found.get(question.name, Wording(""))
+        number = old.number if is_numbered else str(question.number)
+        title = f"{number}. {question.key.title}".removeprefix(". ")
+        words[question.name] = Wording(number, old.prompt, old.options, title)
+    return words
 
 
 def section_address(section: Section, site: str | None) -> str | None:
@@ -66,8 +64,11 @@ def section_address(section: Section, site: str | None) -> str | None:
 def handout_html(markdown: str) -> str:
     """Enough of Markdown and LaTeX to recognise a question on a page that runs no script."""
     text = _MATHS.sub(lambda found: _formula(found[1] or found[2]), markdown).replace("\\$", "$")
-    paragraphs = [re.sub(r"\n(?!- )", " ", one) for one in re.split(r"\n{2,}", text.strip())]
-    return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", as_html("\n".join(paragraphs)))
+    text = re.sub(r"(?m)^\|[-:| ]+\n", "", text)  # the rule under a table's header
+    paragraphs = [re.sub(r"\n(?!- |\|)", " ", one) for one in re.split(r"\n{2,}", text.strip())]
+    return re.sub(
+        r"(?<![\w*])(\*\*?)(\w[^*<]*?)(?<! )\1", r"<b>\2</b>", as_html("\n".join(paragraphs))
+    )
 
 
 def _formula(latex: str) -> str:
@@ -83,13 +84,14 @@ def _formula(latex: str) -> str:
 
 @cache
 def _read(source: Path, modified: int) -> dict[str, Wording]:
-    parts = _CODE.split(expand(source.read_text(encoding="utf-8-sig"), source))
-    found, number, prompt = {}, "", ""
-    for prose, code in zip(parts[::2], parts[1::2], strict=False):
-        for heading in _HEADING.finditer(prose):
-            number = heading[1] or number
+    parts = _CELL.split(expand(source.read_text(encoding="utf-8-sig"), source))
+    found, number, level, prompt = {}, "", 0, ""
+    for prose, cell in zip(parts[::2], parts[1::2], strict=False):
+        for hashes, numbered in _HEADING.findall(prose):
+            if numbered or len(hashes) <= level:  # a deeper heading is a part of the question
+                number, level = numbered, len(hashes)
         prompt = _HEADING.split(prompt + prose)[-1]
-        for name in _CHECK.findall(code):
+        for name in _QUESTION.findall(cell):
             options = {letter: " ".join(text.split()) for letter, text in _OPTION.findall(prompt)}
             found[name], prompt = Wording(number, _OPTION.sub("", prompt).strip(), options), ""
     sharing, used = Counter(one.number for one in found.values()), Counter[str]()

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from course_tools import CourseError
+from course_tools.grading.intake.platforms import MOODLE
 from course_tools.grading.marking.store import read_store
 from course_tools.grading.scoring.grades import Score
 from course_utils.homework.key import RubricItem
@@ -156,6 +157,12 @@ def test_lateness_is_remembered_and_taken_from_the_computed_score(tmp_path, due,
     assert f"Late: −{17 - int(expected[3])} Due 2025-10-06" in results.feedback("extended")
     assert told in results.feedback("extended")
     assert scores(updated(tmp_path, "--late-penalty", "none")) == ["17"] * 5
+
+
+def test_a_penalty_that_moodle_disagrees_with_is_flagged(tmp_path):
+    graded(tmp_path, [a_grade("ann", platform=MOODLE, submitted_at=datetime(2025, 10, 8))])
+    results = updated(tmp_path, "--due", "2025-10-06", "--late-penalty", "2")
+    assert "ann 15 to mark Penalised, though Moodle does not say late." in results.summary
 
 
 def test_a_download_without_times_says_what_is_missing(tmp_path):
