@@ -14,6 +14,8 @@ from course_tools import CourseError
 from course_tools.grading.intake import layouts, roll
 from course_tools.grading.intake.download import open_download
 from course_tools.grading.intake.submission import Submission, choose
+from course_tools.grading.lessons import command as lessons
+from course_tools.grading.lessons.steps import lesson_named
 from course_tools.grading.marking import options
 from course_tools.grading.marking.sheet import MarksSheet
 from course_tools.grading.marking.store import Store, read_store
@@ -32,7 +34,7 @@ _QUEUED = 200  # notebooks read ahead, to keep the other cores busy while one no
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("homework", metavar="HOMEWORK", help="hw1, hw2, hw3, or the folder of your own")
+    add("homework", metavar="HOMEWORK", help="such as hw1, your own folder, or a lesson: 04")
     add("submissions", metavar="SUBMISSIONS", type=Path, help="a notebook, a folder or a zip")
     add("--out", metavar="FOLDER", type=Path, required=True, help="where the results go")
     add("--workers", metavar="N", type=int, default=_cores(), help="default: every core")
@@ -51,6 +53,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     out, download = arguments.out.expanduser(), arguments.submissions.expanduser()
     _check_arguments(arguments, out, download)
+    if lesson := lesson_named(arguments.homework):
+        return lessons.run(lesson, arguments, download, out)
     homework = load_homework(arguments.homework)
     store = _store(arguments, homework)
     MarksSheet(out, homework, store, None)  # a slip in it is reported before the wait

@@ -98,6 +98,7 @@ def load_homework(name_or_path: str | Path) -> KeyedHomework:
         raise CourseError(
             f"There is no homework {str(name_or_path)!r}. Give one of "
             f"{', '.join(bundled_names())}, or the folder that holds your own public.py and key.py."
+            " `course grade` also takes a lesson's number or name."
         )
     return load_folder(folder)
 

@@ -16,7 +16,8 @@ import course_utils
 from course_tools.grading.running import landlock, seccomp
 from course_tools.grading.running.landlock import READ_DIR, READ_FILE, REARRANGE, WRITE_FILE
 from course_tools.grading.running.limits import LARGEST_FILE, MOST_MEMORY
-from course_utils.data import COURSE_ROOT
+from course_utils.catalog import lessons
+from course_utils.data import COURSE_ROOT, SOURCE
 
 Rule = tuple[str, int]
 
@@ -57,6 +58,13 @@ def reading_rules(private: Iterable[Path]) -> list[Rule]:
     rules = [rule for root in sorted(roots) for rule in _all_but(root, hidden)]
     data = [path.resolve() for path in COURSE_ROOT.glob("data/*.csv")]
     return rules + [(str(path), READ_FILE) for path in data if path not in hidden]
+
+
+def lesson_rules() -> list[Rule]:
+    """What a lesson's checks need. Of the homeworks beside it, only the names can be seen."""
+    folders = [*(lesson.folder for lesson in lessons()), SOURCE / "common"]
+    rules = [(str(path), READ_FILE) for path in [*folders, SOURCE / "released.json"]]
+    return [*rules, (str(SOURCE), READ_DIR)]
 
 
 def _all_but(path: Path, hidden: set[Path]) -> Iterator[Rule]:

@@ -36,12 +36,19 @@ _WHAT_TO_DO = (
 
 class Runner:
     def __init__(
-        self, *, workers: int, time_limit: float, confined: bool, private: Iterable[Path] = ()
+        self,
+        *,
+        workers: int,
+        time_limit: float,
+        confined: bool,
+        private: Iterable[Path] = (),
+        reads_lessons: bool = False,
     ) -> None:
         if confined and (reason := confinement.why_unavailable()):
             raise CourseError(f"Student code cannot be confined here: {reason}. {_WHAT_TO_DO}")
         self.time_limit = time_limit
         self._workers, self._confined, self._private = workers, confined, [*private]
+        self._shared = confinement.lesson_rules() if reads_lessons else []
         self._cancelled = threading.Event()
         self._idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
 
@@ -50,6 +57,7 @@ class Runner:
             home = self._home = stack.enter_context(scratch.temporary_folder())
             scratch.require_room(home, self._workers)
             readable = confinement.reading_rules([*self._private, home]) if self._confined else []
+            readable += self._shared
             for _ in range(self._workers):
                 launcher = (
                     ConfinedLauncher(home, readable) if self._confined else PlainLauncher(home)

@@ -23,6 +23,7 @@ from course_tools.grading.running import (
     JOB_FILE,
     REPORT_FILE,
     SCRATCH_FOLDER,
+    lesson_checks,  # noqa: F401 (as survey)
     notebook_shell,
     survey,  # noqa: F401 (a cell imports it, once this folder can no longer be read)
 )

@@ -1,0 +1,88 @@
+"""Run a class's lesson notebooks, and write down how far each student has got."""
+
+import argparse
+import threading
+from pathlib import Path
+
+from tqdm import tqdm
+
+from course_tools import CourseError
+from course_tools.grading.intake import roll
+from course_tools.grading.intake.download import open_download
+from course_tools.grading.intake.submission import Submission
+from course_tools.grading.lessons import overview, verdicts
+from course_tools.grading.lessons.overview import Progress
+from course_tools.grading.lessons.steps import steps_of
+from course_tools.grading.reports import results_folder
+from course_tools.grading.reports.results_folder import GRADES, SUMMARY
+from course_tools.grading.reports.sheets import one_line
+from course_tools.grading.running.runner import Runner
+from course_utils.catalog import Lesson
+
+PROGRESS = "progress.csv"
+_SLOWER = 6  # a lesson's cells simulate and resample, and its checks refit the student's models
+_FOR_HOMEWORK = ("gradebook", "column", "due", "late_penalty", "extension", "encoding")
+
+
+def run(lesson: Lesson, arguments: argparse.Namespace, download: Path, out: Path) -> None:
+    _check_arguments(arguments, out)
+    if not (steps := steps_of(lesson)):
+        raise CourseError(f"Lesson {lesson.number} has no exercises to check.")
+    with open_download(download, leave_out={out.resolve()}) as files:
+        senders, fates = roll.call(files, download)
+        submissions = [verdicts.lesson_notebook(sender, steps) for sender in senders]
+    if not any(submission.cells for submission in submissions):
+        first = submissions[0]
+        raise CourseError(
+            f"{download} holds no notebook of lesson {lesson.number}, {lesson.title}. "
+            + one_line(f"{first.student}: {' '.join(first.problems)}")
+        )
+    runner = Runner(
+        workers=min(arguments.workers, len(submissions)),
+        time_limit=_SLOWER * arguments.time_limit,
+        confined=not arguments.no_sandbox,
+        private=[download, out],
+        reads_lessons=True,
+    )
+    tqdm.set_lock(threading.RLock())  # its default lock starts a process on Python 3.14
+    with runner:
+        inputs = dict.fromkeys(step.name for step in steps)
+        running = {
+            one.student: runner.submit(verdicts.cells_to_run(one.cells, steps), inputs)
+            for one in submissions
+            if one.cells
+        }
+
+        def progress(one: Submission) -> Progress:
+            if not one.cells:
+                return Progress(one, verdicts.unjudged(steps, ""))
+            return Progress(
+                one, verdicts.verdicts(one.cells, steps, running.pop(one.student).result())
+            )
+
+        everyone = [progress(one) for one in tqdm(submissions, "Checking", unit=" students")]
+    fates += [(path, one.student, fate) for one in submissions for path, fate in one.fates]
+    page = overview.progress_page(lesson, steps, everyone, fates, arguments.site)
+    out.mkdir(parents=True, exist_ok=True)
+    results_folder.write_whole(out / PROGRESS, overview.progress_sheet(steps, everyone))
+    results_folder.write_whole(out / SUMMARY, page)
+
+    done = sum(one.finished == len(steps) for one in everyone)
+    print(f"{done} of {len(everyone)} have finished all {len(steps)} exercises of {lesson.title}.")
+    for mistake in overview.commonest_mistakes(steps, everyone)[:3]:
+        what = mistake.name.replace("_", " ") or "no known mistake"
+        where = f'Reteach "{mistake.step.section.heading}".'
+        print(f"- {len(mistake.students)} stuck on {mistake.step.name}: {what}. {where}")
+    print(f"Open {out / SUMMARY}.")
+
+
+def _check_arguments(arguments: argparse.Namespace, out: Path) -> None:
+    for name in _FOR_HOMEWORK:
+        if getattr(arguments, name):
+            raise CourseError(f"--{name.replace('_', '-')} is for homework. A lesson has no score.")
+    if not (arguments.site or "https://").startswith(("http://", "https://")):
+        raise CourseError("--site takes an address such as https://example.org/course/.")
+    if (out / GRADES).exists():
+        raise CourseError(f"{out} holds a homework's results. Choose another --out.")
+    if (out / PROGRESS).exists() and b"student,finished," not in (out / PROGRESS).read_bytes()[:30]:
+        raise CourseError(f"{out / PROGRESS} would be overwritten. Choose another --out.")
