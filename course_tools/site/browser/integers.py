@@ -88,7 +88,7 @@ def _widened(function: Any) -> Callable[..., Any]:
     operands, position = getattr(function, "nin", 2), _POSITIONS.get(name)
 
     def call(*arguments: Any, **options: Any) -> Any:
-        given = [np.int64 if one is int else one for one in arguments]
+        given: list[Any] = [np.int64 if one is int else one for one in arguments]
         if options.get("dtype") is int:
             options["dtype"] = np.int64
         if is_arithmetic and given:

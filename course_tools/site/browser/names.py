@@ -32,7 +32,7 @@ def altered(tree: ast.AST) -> Iterator[str]:
 
 def borrowed(tree: ast.AST) -> set[str]:
     """The names that it reads and never sets."""
-    read, own = set(), set()
+    read, own = set[str](), set[str]()
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             (read if isinstance(node.ctx, ast.Load) else own).add(node.id)

@@ -94,7 +94,7 @@ class Session:
     def _set_problem(self, slot: str, topic: str | None, outputs: list[Any]) -> dict[str, Any]:
         """Draw a problem, unless the page has one already."""
         if on_show[slot] is None:
-            if slot == "review" and topic in (lesson.name for lesson in lessons()):
+            if slot == "review" and topic in [lesson.name for lesson in lessons()]:
                 course_utils.review(before=topic)
             else:
                 course_utils.practice(topic)

@@ -43,7 +43,7 @@ class Shell(io.TextIOBase):
         outer, self._outputs, self._printed = self._outputs, [], 0
         self.execution_count += 1
         try:
-            with contextlib.redirect_stdout(self), contextlib.redirect_stderr(self):  # type: ignore[type-var]
+            with contextlib.redirect_stdout(self), contextlib.redirect_stderr(self):
                 yield self._outputs
         finally:
             self._outputs, self._printed = outer, 0
