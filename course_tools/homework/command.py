@@ -6,6 +6,7 @@ from pathlib import Path
 from nbclient.exceptions import CellExecutionError
 
 from course_tools import CourseError, notebook_files
+from course_tools.grading.gradescope.bundle import write_bundle
 from course_tools.grading.intake.submission import Submission
 from course_tools.grading.running import confinement
 from course_tools.grading.running.fingerprint import fingerprints
@@ -22,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("homework", metavar="HOMEWORK", help="hw1, hw2, hw3, or the folder of your own")
     add("--out", metavar="FOLDER", type=Path, default=Path(), help="default: the current folder")
     add("--solved", action="store_true", help="write the solved notebook instead")
+    add("--gradescope", action="store_true", help="also write an autograder zip, with the key")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -44,6 +46,8 @@ def run(arguments: argparse.Namespace) -> None:
             raise CourseError(f"{path} has been typed in, so it was kept. Move or delete it.")
     notebook_files.write(solved if arguments.solved else handout, path)
     print(f"The model answers earn every automatic point. Wrote {path}")
+    if arguments.gradescope:
+        print(f"Wrote {write_bundle(homework, path.parent)}. It holds the key: keep it private.")
 
 
 def _try_draw(homework: KeyedHomework) -> None:

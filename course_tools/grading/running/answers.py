@@ -13,6 +13,7 @@ from typing import Any, Final, Literal
 from course_tools.grading.running.limits import LARGEST_ANSWER, LARGEST_FIGURE, MEGABYTE
 from course_utils.checking.observe import observe
 from course_utils.checking.plain import plain
+from course_utils.homework.tasks import figure_of
 
 FIGURE: Final = "figure"
 # How to look at an answer: None for its value, the arguments of each call for a function, FIGURE
@@ -94,11 +95,8 @@ def _describe(answer: Any, look: Look) -> Sent:
 
 
 def _picture(answer: Any) -> str | None:
-    """The answer may be a figure, or anything drawn in one, alone or first in a list."""
-    with contextlib.suppress(TypeError, LookupError):
-        answer = answer.flat[0] if hasattr(answer, "flat") else answer[0]
-    figure = getattr(answer, "figure", None)
-    if figure is None or not hasattr(figure, "savefig"):
+    figure = figure_of(answer)
+    if figure is None or not any(axes.has_data() for axes in figure.axes):
         return None
     for pixels in (LARGEST_FIGURE, LARGEST_FIGURE // 2):
         png = io.BytesIO()

@@ -29,13 +29,14 @@ _SYSTEM = [
 _PRIVATE_PARTS = ("../course_files", "../course_tools", "content", "bundled", "tools")
 
 
-def why_unavailable() -> str | None:
+def why_unavailable(needs_landlock: bool = True) -> str | None:
     if platform.system() != "Linux":
         return "that needs Linux"
     if platform.machine() not in seccomp.ARCHITECTURES or sys.maxsize < 2**32:
         return "that needs 64-bit Python on x86_64 or aarch64"
     try:
-        landlock.version()
+        if needs_landlock:
+            landlock.version()
     except OSError as error:
         return f"this kernel offers no Landlock ({error.strerror}), which came with Linux 5.13"
     return None
@@ -81,8 +82,11 @@ def _all_but(path: Path, hidden: set[Path]) -> Iterator[Rule]:
             yield from _all_but(child, inside)
 
 
-def confine(readable: Iterable[Rule], scratch: Path) -> None:
-    """Confine this process for good. It must have one thread."""
+def confine(readable: Iterable[Rule], scratch: Path, user: int | None) -> None:
+    """Confine this process for good. It must have one thread.
+
+    Root can name a `user` to become. File modes then stand in where the kernel has no Landlock.
+    """
     import resource  # Windows has none
 
     # The grader watches memory in use. This stops one leap that is too quick for it to see.
@@ -97,6 +101,8 @@ def confine(readable: Iterable[Rule], scratch: Path) -> None:
         ceiling = resource.getrlimit(kind)[1]
         allowed = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
         resource.setrlimit(kind, (allowed, allowed))
+    if user is not None:
+        _become(user, scratch)
     die_with_parent, no_new_privileges = 1, 38
     landlock.call("prctl", die_with_parent, signal.SIGKILL, 0, 0, 0)
     landlock.call("prctl", no_new_privileges, 1, 0, 0, 0)
@@ -104,9 +110,20 @@ def confine(readable: Iterable[Rule], scratch: Path) -> None:
         (str(scratch), READ_FILE | READ_DIR | WRITE_FILE | REARRANGE),
         (os.devnull, READ_FILE | WRITE_FILE),
     ]
-    landlock.allow_only([*readable, *writable])
+    if user is None or why_unavailable() is None:
+        landlock.allow_only([*readable, *writable])
     seccomp.install()
     _stand_in_within(scratch)
+
+
+def _become(user: int, scratch: Path) -> None:
+    for folder in scratch.parents[:2]:  # the job's and the grader's
+        folder.chmod(0o711)
+    for path in [scratch, *scratch.rglob("*")]:
+        os.chown(path, user, user)
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
 
 
 def _stand_in_within(scratch: Path) -> None:

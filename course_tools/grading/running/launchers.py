@@ -81,12 +81,12 @@ class ConfinedLauncher:
         server = self._servers[libraries]
         process = psutil.Process(int(_ask(server, request)))
         waiter = select.poll()
-        waiter.register(handle := call("syscall", _PIDFD_OPEN, process.pid, 0))
-        try:
+        with contextlib.ExitStack() as stack:
+            stack.callback(_ask, server, "")
+            with contextlib.suppress(OSError):  # on an old kernel, the next glance sees it end
+                waiter.register(handle := call("syscall", _PIDFD_OPEN, process.pid, 0))
+                stack.callback(os.close, handle)
             yield Running(lambda: [process], lambda seconds: bool(waiter.poll(1000 * seconds)))
-        finally:
-            os.close(handle)
-            _ask(server, "")
 
     def close(self) -> None:
         for server in self._servers.values():

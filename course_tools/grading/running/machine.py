@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 
 from course_utils import data_path
 
@@ -22,6 +23,12 @@ def needs() -> dict[str, str]:
         **{f"read {path}": f"open({path!r}, 'rb').read(1)" for path in files},
         "write in the temporary folder": "open('trial', 'wb', buffering=0).write(bytes(4096))",
     }
+
+
+def bans(private: Sequence[Path]) -> dict[str, str]:
+    """For where file modes do the guarding."""
+    trial = "import os\nassert not any(os.access({!r}, way) for way in (os.R_OK, os.X_OK))"
+    return {f"be kept out of {path}": trial.format(str(path)) for path in private}
 
 
 def fault(failed: Sequence[str]) -> str:

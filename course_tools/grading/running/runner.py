@@ -43,12 +43,15 @@ class Runner:
         confined: bool,
         private: Iterable[Path] = (),
         reads_lessons: bool = False,
+        user: int | None = None,
     ) -> None:
-        if confined and (reason := confinement.why_unavailable()):
+        """`user` is for a disposable machine, where root runs the code as that user."""
+        if confined and (reason := confinement.why_unavailable(needs_landlock=user is None)):
             raise CourseError(f"Student code cannot be confined here: {reason}. {_WHAT_TO_DO}")
         self.time_limit = time_limit
         self._workers, self._confined, self._private = workers, confined, [*private]
         self._shared = confinement.lesson_rules() if reads_lessons else []
+        self._user = user
         self._cancelled = threading.Event()
         self._idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
 
@@ -83,7 +86,7 @@ class Runner:
 
     def _try_the_machine(self, libraries: tuple[str, ...] = ()) -> None:
         """A notebook of our own must run, or every student would pay for the machine's fault."""
-        needs = machine.needs()
+        needs = machine.needs() | machine.bans(self._private if self._user else [])
         report = self._run([*needs.values()], {}, libraries, self.time_limit + 30)
         failed = [
             need
@@ -106,7 +109,12 @@ class Runner:
     def _run(
         self, cells: Sequence[str], inputs: Inputs, libraries: tuple[str, ...], time_limit: float
     ) -> Report:
-        job = {"cells": cells, "inputs": pickle.dumps(inputs).hex(), "libraries": libraries}
+        job: dict[str, Any] = {
+            "cells": cells,
+            "inputs": pickle.dumps(inputs).hex(),
+            "libraries": libraries,
+        }
+        job["user"] = self._user
         words = set(re.findall(r"\w+", "\n".join(cells)))
         watch = Watch(time_limit, self._cancelled)
         stopped: dict[str, str] = {}

@@ -23,26 +23,34 @@ _ROOM = MOST_DISK + 2 * LARGEST_FILE  # for one notebook's files, its job and it
 def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
     folder = Path(tempfile.mkdtemp(prefix="course-grade-", dir=parent)).resolve()
     try:
-        with contextlib.suppress(OSError):  # Windows lets few users make links
-            (folder / "data").symlink_to(COURSE_ROOT / "data")  # as ../data and ../../data
         yield folder
     finally:
         with contextlib.suppress(RecursionError):
             shutil.rmtree(folder, ignore_errors=True)
-        if os.name == "posix" and folder.exists():
-            # Unlike Python's own tools, these manage any depth and change no link's target.
-            for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+        # Unlike Python's own tools, these manage any depth and change no link's target.
+        for command in (["rm", "-rf"], ["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
+            if os.name == "posix" and folder.exists():
                 subprocess.run([*command, folder], capture_output=True, check=False)
 
 
-def furnish(scratch: Path, cells: Iterable[str]) -> None:
-    """Copy in each of the course's data files that the code expects to find beside it."""
+def lay_out_data(home: Path, private: Iterable[Path]) -> Path:
+    """A copy of the course's data, without whatever else is kept in that folder."""
+    (home / "data").mkdir()
+    for path in {*COURSE_ROOT.glob("data/*.csv")} - {path.resolve() for path in private}:
+        shutil.copyfile(path, home / "data" / path.name)
+    return home / "data"
+
+
+def furnish(scratch: Path, data: Path, cells: Iterable[str]) -> None:
+    """Give the code ../data, as in a work folder, and each of its files that it expects nearby."""
     scratch.mkdir()
+    with contextlib.suppress(OSError):  # Windows lets few users make links
+        scratch.with_name("data").symlink_to(data)
     named = re.findall(
         r"""(?<!data_path\()["'](?:\./)?((?:data/)?\w+\.csv)["']""", "\n".join(cells)
     )
     for path in {scratch / name for name in named}:
-        if os.path.isfile(original := COURSE_ROOT / "data" / path.name):
+        if os.path.isfile(original := data / path.name):
             path.parent.mkdir(exist_ok=True)
             shutil.copyfile(original, path)
 

@@ -98,7 +98,7 @@ def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) 
     steps = Steps(folder, job["skipped"])
     _move_into(folder / SCRATCH_FOLDER)
     if readable is not None:
-        confine(readable, folder / SCRATCH_FOLDER)
+        confine(readable, folder / SCRATCH_FOLDER, job["user"])
     _silence()
     random.seed(0)
     np.random.seed(0)

@@ -8,7 +8,7 @@ from course_tools.grading.running.report import Answer, Report
 from course_tools.grading.running.runner import Runner
 from course_tools.grading.scoring import pointers, points
 from course_tools.grading.scoring.cell_errors import own_up
-from course_tools.grading.scoring.grades import Grade
+from course_tools.grading.scoring.grades import Grade, Score
 from course_tools.homework.folder import KeyedHomework
 from course_utils.checking.plain import has_blank
 from course_utils.homework import Letter, Task, Writing
@@ -42,7 +42,7 @@ def _choose_answers(
     for task in homework.public.tasks:
         if (name := task.name) not in earlier:
             continue
-        gain = (at_check[name].points or 0) - (at_end[name].points or 0)
+        gain = _worth(task, at_check[name]) - _worth(task, at_end[name])
         if _is_new_answer(task, earlier[name], report.answers.get(name)):
             if gain > 0:
                 notes.append(
@@ -54,6 +54,11 @@ def _choose_answers(
             if gain > 0:
                 notes.append(f"`{name}` changes further down, so what its check saw counts.")
     return _with(report, chosen), notes
+
+
+def _worth(task: Task, score: Score) -> float:
+    """Work that awaits its mark may earn them all."""
+    return task.points if score.points is None else score.points
 
 
 def _is_blank(answer: Answer) -> bool:

@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: `bundle` packs it, and `autograder` runs there."""
