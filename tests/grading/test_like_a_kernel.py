@@ -53,6 +53,9 @@ NOTEBOOKS = {
         "found = await asyncio.gather(f(1), asyncio.to_thread(abs, -2))",
     ],
     "data": [PD + "found = pd.read_csv('../data/houses.csv').Price.mean()"],
+    "listing_data": ["found = 'houses.csv' in os.listdir('../data')"],
+    "shell_folder": ["!mkdir -p 'my figs/a'", "found = os.listdir('my figs')"],
+    "timing": ["timed = %timeit -o -n1 -r1 1 + 1\nfound = timed.average >= 0"],
     "magics": [
         "%load_ext autoreload\n%config InlineBackend.figure_format = 'retina'\n%time a = 2",
         "%%time\nb = 3",
@@ -88,7 +91,8 @@ NOTEBOOKS = {
     ],
     "progress_bar": ["from tqdm import tqdm\nfound = sum(tqdm(range(4)))"],
     "surroundings": [
-        "import getpass, logging, platform, sys, time\nlogging.warning(platform.system())\n"
+        "import getpass, logging, platform, sys, time\n"
+        "logging.warning(getpass.getuser() + platform.system())\n"
         "found = [__name__, sys.stdout.encoding.lower(), time.process_time() > 0]"
     ],
 }
@@ -140,9 +144,10 @@ def test_what_a_lessons_checks_saw_is_reported(runner):
 
 def test_a_figure_comes_back_as_a_picture(runner):
     cells = [PLT + "fig, axes = plt.subplots(1, 2)\nline = plt.plot([1])\nplt.show()\nword = 'a'"]
-    names = ["fig", "axes", "line", "word"]
+    cells.append("empty = plt.subplots()")
+    names = ["fig", "axes", "line", "word", "empty"]
     answers = runner.submit(cells, dict.fromkeys(names, FIGURE)).result().answers
-    assert [(answers[name].figure or b"")[1:4] for name in names] == [b"PNG"] * 3 + [b""]
+    assert [(answers[name].figure or b"")[1:4] for name in names] == [b"PNG"] * 3 + [b""] * 2
 
 
 LESSON_HELPERS = """from course_utils import *

@@ -147,4 +147,4 @@ def _stand_in_within(scratch: Path) -> None:
 
     stand_ins = {"chmod": leave_as_it_is, "utime": leave_as_it_is, "truncate": truncate}
     for name, inside in stand_ins.items():
-        setattr(os, name, route(getattr(os, name), inside))  # type: ignore[arg-type]
+        setattr(os, name, route(getattr(os, name), inside))

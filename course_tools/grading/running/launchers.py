@@ -38,6 +38,7 @@ def _environment(home: Path) -> dict[str, str]:
         "PYTHONPATH": os.pathsep.join(_import_path()),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
+        "USER": "student",
         **dict.fromkeys(("HOME", "USERPROFILE", "IPYTHONDIR"), str(home)),
         **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         "JOBLIB_MULTIPROCESSING": "0",

@@ -7,10 +7,11 @@ import inspect
 import linecache
 import os
 import re
+import shlex
 import sys
 import threading
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 from unittest import mock
 
@@ -23,7 +24,7 @@ from course_tools.grading.running.fingerprint import fingerprints
 from course_tools.grading.running.hindrances import hindrance
 from course_utils.homework import Homework
 
-_IDLE_MAGICS = ("matplotlib", "pip", "conda", "mamba", "uv", "timeit")
+_IDLE_MAGICS = ("matplotlib", "pip", "conda", "mamba", "uv")
 # These call the student's functions again, or read the lessons' answers, or draw.
 _IDLE_HELPERS = ("hint", "solution", "quiz", "explore", "progress", "practice", "review", "edition")
 _WRAPPING_MAGIC = re.compile(r"\A\s*%%(time\b.*|capture[ \t]*$)", re.MULTILINE)
@@ -41,8 +42,25 @@ def open_shell() -> InteractiveShell:
         setattr(course_utils, name, _nothing)
     _replace(course_utils, show=_close_figures)
     _replace(Homework, load=_load_and_note, check_all=_nothing)
-    _replace(shell, system=_nothing)
+    _replace(shell, system=_shell_line, enable_gui=_nothing)
+    timeit = partial(_time_once, shell.find_line_magic("timeit"))
+    shell.register_magic_function(timeit, "line_cell", "timeit")
+    asyncio.set_event_loop(_EventLoop())
     return shell
+
+
+def _time_once(timeit: Callable[..., Any], line: str, cell: str | None = None) -> Any:
+    """Only with -o does %timeit leave anything behind."""
+    once = "-n1 -r1 " + re.sub(r"(?<!\S)-[nr] ?\d+", "", line)
+    return timeit(once, cell) if "-o" in line.split() else None
+
+
+def _shell_line(line: str) -> None:
+    """No program is started. But a notebook often makes the folder for its figures this way."""
+    if line.split()[:1] == ["mkdir"]:
+        for word in shlex.split(InteractiveShell.instance().var_expand(line, depth=1))[1:]:
+            if not word.startswith("-"):
+                os.makedirs(word, exist_ok=True)
 
 
 def listen(
@@ -100,7 +118,7 @@ def _ends_quietly(shell: InteractiveShell, code: str) -> bool:
     return ";" in code and bool(shell.displayhook.semicolon_at_end_of_expression(code))
 
 
-def _execute(shell: InteractiveShell, part: ast.mod, file_name: str) -> None:
+def _execute(shell: InteractiveShell, part: Any, file_name: str) -> None:
     sys.path_importer_cache.pop(os.getcwd(), None)  # it may have written a module just now
     # The shell's compiler remembers each `from __future__ import`.
     with shell.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
@@ -109,7 +127,7 @@ def _execute(shell: InteractiveShell, part: ast.mod, file_name: str) -> None:
         )
     result = eval(code, shell.user_ns)
     if code.co_flags & inspect.CO_COROUTINE:
-        result = _event_loop().run_until_complete(result)
+        result = asyncio.get_event_loop().run_until_complete(result)
     if result is not None:
         shell.displayhook.update_user_ns(result)  # `_` and `Out`
 
@@ -125,9 +143,6 @@ class _EventLoop(asyncio.BaseEventLoop):
     def select(self, timeout: float | None) -> None:
         self._woken.wait(timeout)
         self._woken.clear()
-
-
-_event_loop = cache(_EventLoop)
 
 
 def _load_and_note(homework: Homework, student_id: object, *names: str) -> Any:

@@ -21,6 +21,7 @@ from course_tools.grading.running import (
     scratch,
 )
 from course_tools.grading.running.answers import Inputs
+from course_tools.grading.running.landlock import READ_DIR, READ_FILE
 from course_tools.grading.running.launchers import ConfinedLauncher, Launcher, PlainLauncher
 from course_tools.grading.running.libraries import libraries_named
 from course_tools.grading.running.limits import STEPS_IN_ALL
@@ -60,7 +61,8 @@ class Runner:
             home = self._home = stack.enter_context(scratch.temporary_folder())
             scratch.require_room(home, self._workers)
             readable = confinement.reading_rules([*self._private, home]) if self._confined else []
-            readable += self._shared
+            self._data = scratch.lay_out_data(home, self._private)
+            readable += [*self._shared, (str(self._data), READ_FILE | READ_DIR)]
             for _ in range(self._workers):
                 launcher = (
                     ConfinedLauncher(home, readable) if self._confined else PlainLauncher(home)
@@ -113,8 +115,8 @@ class Runner:
             "cells": cells,
             "inputs": pickle.dumps(inputs).hex(),
             "libraries": libraries,
+            "user": self._user,
         }
-        job["user"] = self._user
         words = set(re.findall(r"\w+", "\n".join(cells)))
         watch = Watch(time_limit, self._cancelled)
         stopped: dict[str, str] = {}
@@ -133,7 +135,7 @@ class Runner:
         launcher = self._idle.get()
         try:
             with scratch.temporary_folder(self._home) as folder:
-                scratch.furnish(folder / SCRATCH_FOLDER, job["cells"])
+                scratch.furnish(folder / SCRATCH_FOLDER, self._data, job["cells"])
                 (folder / REPORT_FILE).touch()
                 (folder / JOB_FILE).write_text(json.dumps(job), encoding="ascii")
                 with launcher.start(folder, job["libraries"]) as running:

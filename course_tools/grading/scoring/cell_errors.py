@@ -80,7 +80,7 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
         causes[task.name] = cause
         if own and steps[0] in report.stopped and score.result is not None:
             score.result.advice += f" {_NOT_YOUR_FAULT}"
-        elif cut := own or in_cells.get(check and check.cell or 0):
+        elif not score.points and (cut := own or in_cells.get(check and check.cell or 0)):
             # Whatever was half finished is no sign of a mistake.
             score.result = incorrect("cut_short", f"{cut} {_NOT_YOUR_FAULT}")
     if causes:

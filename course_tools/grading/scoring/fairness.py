@@ -62,7 +62,7 @@ def _worth(task: Task, score: Score) -> float:
 
 
 def _is_blank(answer: Answer) -> bool:
-    return any(has_blank(one.value) for one in answer.outcomes or [answer])
+    return has_blank([answer.value, *(one.value for one in answer.outcomes or [])])
 
 
 def _is_new_answer(task: Task, earlier: Answer, last: Answer | None) -> bool:
