@@ -1,5 +1,7 @@
 """A student's marks as named cells of text: a row of marks.csv, or the boxes on the screen."""
 
+import re
+
 from course_tools import CourseError
 from course_tools.grading.marking import rubric
 from course_tools.grading.marking.store import Mark, Store, StudentMarks
@@ -13,6 +15,7 @@ ADJUSTMENT, SETTLED = "adjust by", "review settled"
 EXTENSION, DAYS_LATE = "extension days", "late by days"
 _PLAIN_NUMBERS = {ADJUSTMENT: "adjustment", EXTENSION: "extension", DAYS_LATE: "days_late"}
 _MOST_DAYS = 365
+_UNSAVEABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # in a sheet
 
 
 def comment_on(question: str) -> str:
@@ -45,7 +48,7 @@ def tidy(homework: KeyedHomework, name: str, typed: str) -> str:
     if typed == "#NAME?":
         raise CourseError("the spreadsheet took this for a formula. Type an apostrophe before it.")
     if not typed or is_comment(name):
-        return "".join(one if one.isprintable() or one == "\n" else " " for one in typed).strip()
+        return _UNSAVEABLE.sub(" ", typed).strip()
     if name == VERSION:
         return typed.lower()
     if name == SETTLED:

@@ -50,9 +50,11 @@ class Server:
         started = time.monotonic()
         if started - self.last_request < self._pause:
             return
+        was_behind = self.desk.is_behind
         self.desk.catch_up()
         self.last_request = time.monotonic()
-        self._pause = max(_PAUSE, 3 * (self.last_request - started))  # a large class takes longer
+        if was_behind:  # keys wait meanwhile, so a large class needs a longer pause
+            self._pause = max(_PAUSE, 3 * (self.last_request - started))
 
 
 class _Guarded(web.RequestHandler):

@@ -67,7 +67,7 @@ def owners(path: Path, rows: Sequence[Identity], grades: Sequence[Grade]) -> lis
     by_key = {student_key(grade.student): grade.student for grade in grades}
     versions = {grade.student: work_version(grade.submission) for grade in grades}
     placed = {row.name for row in rows if versions.get(row.name) == row.version}
-    by_version, alike = defaultdict(list), defaultdict(list)
+    by_version, alike = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     for student, version in versions.items():
         by_version[version] += [student] * (student not in placed)
         alike[sheets.as_saved(student)].append(student)

@@ -6,6 +6,7 @@ import re
 import textwrap
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement
@@ -50,6 +51,7 @@ def _notes(grades: Sequence[Grade], is_for_upload: bool) -> list[str]:
     return notes
 
 
+@lru_cache(maxsize=2000)  # the marking screen asks again after each mark
 def as_notebook(page: str) -> str:
     """The page as one Markdown cell, in which no text can become markup, a link or a formula."""
     body = BeautifulSoup(page.partition("<body>")[2], "html.parser")

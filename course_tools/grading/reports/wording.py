@@ -8,7 +8,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from urllib.parse import quote
 
 from course_tools.build.references import expand
 from course_tools.homework.folder import KeyedHomework
@@ -58,7 +57,8 @@ def section_address(section: Section, site: str | None) -> str | None:
         return (
             f"{site.removesuffix('index.html').rstrip('/')}/{section.lesson.notebook}.html#{anchor}"
         )
-    return f"{_JUPYTERLAB}{section.lesson.notebook}.ipynb#{quote(heading.replace(' ', '-'))}"
+    anchor = heading.replace(" ", "-")  # not quoted, since JupyterLab does not unquote it
+    return f"{_JUPYTERLAB}{section.lesson.notebook}.ipynb#{anchor}"
 
 
 def handout_html(markdown: str) -> str:
