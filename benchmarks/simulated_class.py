@@ -57,7 +57,7 @@ def simulated_answers(homework: KeyedHomework, number: int) -> dict[str, str]:
         if isinstance(question.task, Writing):
             reply = _REPLIES[number % len(_REPLIES)]
             answers[question.name] = f'{question.name} = r"""\n(Simulated.) {reply}\n"""'
-        elif chance() < slip_rate:
+        elif mistakes and chance() < slip_rate:
             mistake = mistakes[int(chance() ** 3 * len(mistakes))]  # the first are the commonest
             answers[question.name] = mistaken_code(question.key.exercise, mistake.variants[0])
     return answers

@@ -112,17 +112,22 @@ def model_answers(homework: KeyedHomework) -> dict[str, str]:
 def build_homework(homework: KeyedHomework) -> tuple[NotebookNode, NotebookNode]:
     """Return the student's notebook and the solved one."""
     cells = handout_cells(homework)
-    reasons = {question.name: _reasoning(question) for question in homework.questions}
-    solved = []
-    for cell in stopping_at_errors(filled_in(cells, EXAMPLE_ID, model_answers(homework))):
-        solved.append(cell)
-        if reason := reasons.get(question_name(cell) or ""):
-            solved.append(new_markdown_cell(protect_dollars(reason.replace("$", r"\$"))))
+    solved = solved_cells(homework, cells)
     notebook_files.execute(solved)
     return notebook_files.stamped(cells), notebook_files.stamped(solved)
 
 
-def stopping_at_errors(cells: list[NotebookNode]) -> list[NotebookNode]:
+def solved_cells(homework: KeyedHomework, cells: list[NotebookNode]) -> list[NotebookNode]:
+    reasons = {question.name: _reasoning(question) for question in homework.questions}
+    solved = []
+    for cell in _stopping_at_errors(filled_in(cells, EXAMPLE_ID, model_answers(homework))):
+        solved.append(cell)
+        if reason := reasons.get(question_name(cell) or ""):
+            solved.append(new_markdown_cell(protect_dollars(reason.replace("$", r"\$"))))
+    return solved
+
+
+def _stopping_at_errors(cells: list[NotebookNode]) -> list[NotebookNode]:
     for cell in filter(question_name, cells):
         if tags := [tag for tag in cell.metadata.pop("tags", []) if tag != _GO_ON]:
             cell.metadata.tags = tags
@@ -135,11 +140,14 @@ def _reasoning(question: KeyedTask) -> str:
 
 
 def _add_points_to_headings(homework: KeyedHomework, cells: list[NotebookNode]) -> None:
+    """A question's heading has the sum of its parts'."""
     points = {question.name: question.task.points for question in homework.questions}
-    below = 0.0
+    below = [0.0] * 7  # by level of heading
     for cell in reversed(cells):
-        below += points.get(question_name(cell) or "", 0)
-        if below and cell.cell_type == "markdown" and cell.source.startswith("#"):
-            heading, newline, rest = cell.source.partition("\n")
-            cell.source = f"{heading} ({below:g} point{'s' * (below != 1)}){newline}{rest}"
-            below = 0
+        below = [one + points.get(question_name(cell) or "", 0) for one in below]
+        if cell.cell_type == "markdown" and (found := re.match("#{1,6}", cell.source)):
+            level = len(found[0])
+            if total := below[-1] if cell is cells[0] else below[level]:
+                heading, newline, rest = cell.source.partition("\n")
+                cell.source = f"{heading} ({total:g} point{'s' * (total != 1)}){newline}{rest}"
+            below[level:] = [0.0] * (7 - level)

@@ -9,7 +9,7 @@ from pathlib import Path
 from pygments.formatters import HtmlFormatter
 
 from course_tools import CourseError
-from course_tools.site import live, pages, runtime, search
+from course_tools.site import bare, live, pages, runtime, search
 from course_tools.site.lesson import BuiltLesson, read_lesson
 from course_tools.site.prose import split_prose
 from course_tools.site.storyboard import storyboard
@@ -34,11 +34,11 @@ def assemble(course: Path, scratch: Path, url: str | None = None) -> Path:
     """Return the folder that holds the finished site. `url` is where it will be published."""
     source, site, notebooks = scratch / "source", scratch / "site", course / "notebooks"
     lessons = [read_lesson(notebooks, lesson.notebook) for lesson in catalog.lessons()]
-    for path, content in runtime.site_files():
+    for path, content in [*runtime.site_files(), *bare.site_files(url)]:
         _write(site / path, content)
     runnable = runtime.runnable_exercises([live.solved_cells(lesson) for lesson in lessons])
     passages: list[search.Passage] = []
-    _write(source / "index.md", pages.home_page(lessons, REFERENCES))
+    _write(source / "index.md", pages.home_page(lessons, REFERENCES, url))
     for name in REFERENCES:
         parts = split_prose((course / "docs" / f"{name}.md").read_text(encoding="utf-8"))
         _write(source / f"{name}.md", pages.reference_page(parts))
@@ -46,7 +46,7 @@ def assemble(course: Path, scratch: Path, url: str | None = None) -> Path:
     for lesson in lessons:
         _write(source / f"{lesson.name}.md", pages.lesson_page(lesson, runnable))
         passages += search.passages(lesson.name, lesson.title, pages.lesson_parts(lesson))
-        _add_lesson_files(site, lesson, notebooks)
+        _add_lesson_files(site, lesson)
     _add_static_files(source / "_static")
     _run_sphinx(source, site, scratch / "doctrees")
     _write(site / "passages.js", search.index(passages))
@@ -55,13 +55,11 @@ def assemble(course: Path, scratch: Path, url: str | None = None) -> Path:
     return site
 
 
-def _add_lesson_files(site: Path, lesson: BuiltLesson, notebooks: Path) -> None:
+def _add_lesson_files(site: Path, lesson: BuiltLesson) -> None:
     deck = fill("deck.html", lesson=lesson, slides=storyboard(lesson))
     _write(site / "slides" / f"{lesson.name}.html", deck)
     for picture in lesson.pictures:
         _write(site / picture.path, picture.png)
-    for name in (f"{lesson.name}.ipynb", f"solutions/{lesson.name}.ipynb"):
-        _write(site / "notebooks" / name, (notebooks / name).read_bytes())
 
 
 def _add_static_files(static: Path) -> None:

@@ -28,12 +28,12 @@ EXTRA_MODULES = [
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="where to put the site")
     parser.add_argument(
-        "--url", type=_address, metavar="ADDRESS", help="where the site will be published"
+        "--url", type=address, metavar="ADDRESS", help="where the site will be published"
     )
     parser.add_argument("--serve", action="store_true", help="then open it from this computer")
 
 
-def _address(text: str) -> str:
+def address(text: str) -> str:
     """The site's folder on the web, ending with a slash."""
     parts = urlsplit(text.strip())
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:

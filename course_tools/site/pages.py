@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from course_tools.build.timing import opens_with_review
+from course_tools.homework.folder import bundled_names, load_folder
 from course_tools.site import fragments, live, search
 from course_tools.site.lesson import (
     Block,
@@ -19,6 +20,7 @@ from course_tools.site.prose import Prose, split_prose
 from course_tools.site.templating import fill
 from course_utils.catalog import find_lesson
 from course_utils.checking.question import Question
+from course_utils.data import SOURCE
 from course_utils.explorers import find_explorer
 from course_utils.learning.memory import skills_of
 
@@ -46,9 +48,17 @@ class Problem:
 Part = Block | Worked | Problem
 
 
-def home_page(lessons: list[BuiltLesson], references: list[str]) -> str:
+def home_page(lessons: list[BuiltLesson], references: list[str], url: str | None) -> str:
     progress = _raw(live.mount("progress", "", None, ""))
-    return fill("index.md", lessons=lessons, references=references, progress=progress)
+    homeworks = [load_folder(SOURCE / name).public for name in bundled_names()]
+    return fill(
+        "index.md",
+        lessons=lessons,
+        references=references,
+        progress=progress,
+        url=url,
+        homeworks=homeworks,
+    )
 
 
 def lesson_parts(lesson: BuiltLesson) -> list[Part]:

@@ -17,7 +17,7 @@ from course_utils.homework.student_id import seeded, tidy_id
 from course_utils.homework.tasks import Letter, Task, Writing
 
 _ASK_FOR_ID = (
-    "Type your student id between the quotes in the first code cell, `student_id`. "
+    "Type your student id between the quotes in the cell that starts `student_id =`. "
     "Then run the notebook again from there."
 )
 _ROWS_SHOWN = 8

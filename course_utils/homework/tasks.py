@@ -150,7 +150,7 @@ class Drawing(Task):
     def _flaw(self, answer: Any) -> Result | None:
         if (figure := figure_of(answer)) is None:
             return incorrect("wrong_shape", "Give the figure that you drew on, such as `fig`.")
-        return None if any(axes.has_data() for axes in figure.axes) else not_attempted()
+        return not_attempted() if is_empty(figure) else None
 
 
 def figure_of(answer: Any) -> Any:
@@ -159,3 +159,7 @@ def figure_of(answer: Any) -> Any:
         answer = answer.flat[0] if hasattr(answer, "flat") else answer[0]
     figure = getattr(answer, "figure", None)
     return figure if hasattr(figure, "savefig") else None
+
+
+def is_empty(figure: Any) -> bool:
+    return not any(axes.has_data() for axes in figure.axes)

@@ -12,11 +12,12 @@ from pathlib import Path
 
 import psutil
 import pytest
+from nbformat.v4 import new_code_cell
 
 from course_tools.cli import main
 from course_tools.grading.running.confinement import why_unavailable
 from course_tools.homework.folder import load_homework
-from course_tools.homework.handout import filled_in, handout_cells, model_answers
+from course_tools.homework.handout import filled_in, handout_cells, model_answers, question_name
 from tests.support.required import needs
 
 ROOT = Path(__file__).parents[2]
@@ -31,9 +32,15 @@ def blank_cells(name):
 
 
 def solved(student_id, name="hw1", **answers):
-    """The code cells of a solved notebook, with some answers replaced."""
-    cells = filled_in(blank_cells(name), student_id, model_answers(homework(name)) | answers)
-    return [cell.source for cell in cells if cell.cell_type == "code"]
+    """The code cells of a solved notebook, with some answers replaced. Writing is in quotes."""
+    answers = model_answers(homework(name)) | answers
+    cells = [
+        new_code_cell(f'homework.check("{asked}", {asked})')
+        if (asked := question_name(cell))
+        else cell
+        for cell in blank_cells(name)
+    ]
+    return [one.source for one in filled_in(cells, student_id, answers) if one.cell_type == "code"]
 
 
 def notebook(cells, **fields):

@@ -1,19 +1,26 @@
 """The bundled homeworks: their data, keys, self-checks and notebooks."""
 
 import re
+import textwrap
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
+from matplotlib.figure import Figure
+from nbformat.v4 import new_code_cell
 
 from benchmarks.simulated_class import mistaken_code
 from course_tools import notebook_files
+from course_tools.grading.reports.wording import wordings
 from course_tools.homework.folder import bundled_names
+from course_tools.homework.handout import filled_in, model_answers
+from course_utils.catalog import source_module
 from course_utils.checking import Function
 from course_utils.checking.plain import plain
 from course_utils.homework import Code, Letter, Number, Writing
 from course_utils.homework.student_id import PLACEHOLDER, seeded
-from tests.grading.support import FULL, ROOT, grade, homework, solved, write_files
+from tests.grading.support import FULL, ROOT, blank_cells, grade, homework, solved, write_files
 from tests.support.mutants import mutants
 
 QUESTIONS = {
@@ -42,10 +49,19 @@ def each(kind):
     return pytest.mark.parametrize(("public", "question"), chosen.values(), ids=chosen)
 
 
-def answer_from(code, name, data):
-    variables = {"np": np} | data
-    exec(code, variables)
-    return variables[name]
+def number_of(public, question):
+    return wordings(homework(public.name))[question.name].number
+
+
+def source_of(public):
+    return homework(public.name).source.read_text("utf-8")
+
+
+def answer_from(code, exercise, data):
+    earlier = {one.name: one.evaluate(**data) for one in getattr(exercise, "earlier", ())}
+    variables = {"np": np} | data | earlier
+    exec(f"{textwrap.dedent(exercise.given)}\n{code}", variables)
+    return variables[exercise.name]
 
 
 def verdict(exercise, answer, data):
@@ -82,23 +98,20 @@ def test_the_built_solution_earns_every_automatic_point_for_any_id(tmp_path, nam
 @pytest.mark.parametrize("name", bundled_names())
 def test_an_untouched_handout_runs_and_asks_for_the_id(name):
     handout = notebook_files.read(ROOT / "notebooks" / "homework" / f"{name}.ipynb")
-    cells = [cell for cell in handout.cells if cell.cell_type == "code"]
+    cells = [new_code_cell(cell.source) for cell in handout.cells if cell.cell_type == "code"]
     assert cells[0].source == f'student_id = "{PLACEHOLDER}"'
     notebook_files.execute(cells)
     shown = [output.data["text/plain"] for cell in cells for output in cell.outputs]
     assert "Type your student id" in shown[0]
-    assert sum(text.startswith("○ Not attempted") for text in shown) == len(
-        homework(name).questions
-    )
+    in_code = [task for task in homework(name).public.tasks if not isinstance(task, Writing)]
+    assert sum(text.startswith("○ Not attempted") for text in shown) == len(in_code)
     assert not any("Your data" in text or "Answered" in text for text in shown)
 
 
 @each(object)
 def test_the_section_to_reteach_exists(public, question):
     assert question.section.is_found
-    assert f"\n## {question.number}. {question.key.title}\n" in homework(
-        public.name
-    ).source.read_text("utf-8")
+    assert f"# {number_of(public, question)}. {question.key.title}\n" in source_of(public)
 
 
 @each(Code | Number | Letter)
@@ -111,7 +124,7 @@ def test_no_mistake_is_misnamed(public, question):
         for variant in mistake.variants:
             code = mistaken_code(exercise, variant)
             results = [
-                verdict(exercise, answer_from(code, exercise.name, data), data) for data in classes
+                verdict(exercise, answer_from(code, exercise, data), data) for data in classes
             ]
             wrong = [result for result in results if not result]
             may_be_lucky = mistake.name == "rounded_too_early"
@@ -129,7 +142,7 @@ def test_no_changed_answer_is_accepted(public, question):
     for line, code in mutants(exercise.code):
         for data in classes:
             try:
-                answer = answer_from(bounded(code), exercise.name, data)
+                answer = answer_from(bounded(code), exercise, data)
             except Exception:  # the student's own cell fails
                 continue
             tried += 1
@@ -154,8 +167,8 @@ def test_a_classmates_number_is_wrong_and_a_rounded_one_is_right(public, questio
 
 @each(Letter)
 def test_the_right_option_is_not_the_longest(public, question):
-    source = homework(public.name).source.read_text("utf-8")
-    section = source.partition(f"## {question.number}. ")[2].partition("\n## ")[0]
+    section = source_of(public).partition(f"## {number_of(public, question)}. ")[2]
+    section = section.partition("\n## ")[0]
     options = dict(re.findall(r"^- \*\*(\w)\.\*\* (.*)", section, re.MULTILINE))
     assert "".join(options) == question.task.options
     right = options.pop(question.key.exercise.model)
@@ -185,6 +198,8 @@ def test_the_self_check_passes_the_model_answer_without_calling_it_right(public,
         ("rule_rmse", "4.56", "Only the grader can tell"),
         ("rule_rmse", 4.5, "fewer decimal places than the 2 asked for"),
         ("rule_rmse", (1, 500), "no quotes, commas or units"),
+        ("rule_rmse", np.nan, "`nan` or `inf`"),
+        ("rule_rmse", -np.inf, "`nan` or `inf`"),
         ("rule_rmse", -1.23, "Only the grader can tell"),
         ("in_hours", "AB", "Give one letter"),
         ("in_hours", "A. Or B.", "Give one letter"),
@@ -221,3 +236,44 @@ def test_the_last_check_lists_what_is_left(capsys):
         "one letter",
     ):
         assert part in text
+
+
+def test_run_all_reaches_the_last_cell_which_lists_every_problem_of_form():
+    slips = {"in_hours": "C", "rule_rmse": "4.5", "rule_dw": "np.nan", "north_prediction": "1 / 0"}
+    answers = model_answers(homework("hw1")) | {n: f"{n} = {code}" for n, code in slips.items()}
+    cells = filled_in(blank_cells("hw1"), "ann", answers)
+    notebook_files.execute(cells)
+    assert cells[-1].outputs[0].data["text/plain"].splitlines()[1:] == [
+        "`in_hours`: A letter needs quotes round it, or Python takes it for a name.",
+        "`rule_rmse`: It has fewer decimal places than the 2 asked for. Unless the rest are zeros, "
+        "give more.",
+        "`rule_dw`: This is `nan` or `inf`, not a number. Look for a division by zero, a gap in "
+        "the data, or the mean of no rows.",
+        "`north_prediction` is not defined. Run its cell, mend any error in it, and keep the name.",
+        "This cell cannot see your writing, so look over `reply_to_manager` yourself.",
+    ]
+
+
+def test_the_model_of_hw4_finds_the_simulations_true_effect():
+    simulation = source_module("hw4.simulate")
+    stored = pd.read_csv(homework("hw4").public.open("drivers.csv"))
+    assert stored.to_csv() == simulation.simulated_drivers().to_csv()
+    exercise = QUESTIONS["hw4-course_effect"][1].key.exercise
+    many = simulation.simulated_drivers(100_000)
+    assert exercise.evaluate(drivers=many) == pytest.approx(simulation.TRUE_EFFECT, abs=0.06)
+    for way in (way for mistake in exercise.mistakes for way in mistake.variants):
+        assert abs(exercise.evaluate(way, drivers=many) - simulation.TRUE_EFFECT) > 0.3, way
+
+
+def test_a_drawing_is_checked_for_form(capsys):
+    figure = Figure()
+    axes, check = figure.subplots(), homework("hw4").public.check
+    for answer in (3, figure):
+        check("two_years", answer)
+    axes.scatter([1], [2])
+    check("two_years", axes)
+    axes.set(xlabel="x", ylabel="y")
+    check("two_years", figure)
+    replies = capsys.readouterr().out.splitlines()
+    expected = ["Give the figure", "Not attempted", "no label", "will look at it"]
+    assert all(part in reply for part, reply in zip(expected, replies, strict=True))

@@ -1,5 +1,6 @@
 """An instructor's private homework, from the worked example in the docs."""
 
+import random
 import shutil
 
 import pytest
@@ -59,6 +60,9 @@ def test_hand_out_and_grade(folder, tmp_path, capsys):
         ("key.py", '"right * 4"', '"rigth * 4"', "The key to my_mae does not run"),
         ("public.py", "random.normal", "np.random.normal", "different misses each time"),
         ("public.py", "decimals=2", "decimals=1", "different `decimals`"),
+        ("key.py", "BY_HAND),", "BY_HAND, part_marks={'sign': 0.5}),", "not one of its mistakes"),
+        ("key.py", "BY_HAND),", "BY_HAND, part_marks={'signs_kept': 1}),", "between 0 and 1"),
+        ("key.py", "BY_HAND),", "BY_HAND, rubric=[('Right', 1)]),", "for Writing and Drawing"),
         ("public.py", "returns=2", "returns=5", "self-check refuses the key to mae"),
         ("notebook.md", 'homework.check("mae", mae)', "", "needs a cell that ends with"),
         ("notebook.md", '"misses")', '"misses") * 2', "earns no points for my_mae"),
@@ -84,3 +88,36 @@ def test_a_key_that_fails_on_a_students_data_means_review_and_not_zero(folder, t
 def test_a_folder_named_like_a_bundled_homework_is_not_mistaken_for_it(folder, monkeypatch, capsys):
     monkeypatch.chdir(folder.rename(folder.with_name("hw1")).parent)
     assert "write ./hw1" in refusal(capsys, ["handout", "hw1"])
+
+
+def with_data_file(folder, reading):
+    (folder / "misses.csv").write_text("miss\n" + "\n".join(map(str, range(-40, 60, 3))))
+    column = f"np.loadtxt({reading}, skiprows=1)"
+    edit(folder / "public.py", "random.normal(0, 20, 4).round(1)", f"random.choice({column}, 4)")
+
+
+def test_a_data_file_travels_inside_the_handout(folder, tmp_path):
+    with_data_file(folder, 'homework.open("misses.csv")')
+    edit(folder / "public.py", "draw=draw,", 'draw=draw, files=["misses.csv"],')
+    assert main(["handout", str(folder), "--out", str(tmp_path / "sent")]) == 0
+    (handout,) = (tmp_path / "sent").iterdir()
+    cells = [one.source for one in notebook_files.read(handout).cells if one.cell_type == "code"]
+    files = {"ann.ipynb": ["student_id = 'ann'", *cells[1:], "my_mae = abs(misses).mean()"]}
+    row = grade(write_files(tmp_path / "in", files), tmp_path / "out", name=folder).rows["ann"]
+    assert (row["my_mae"], row["notes"]) == ("1", "")
+
+
+@pytest.mark.parametrize("reading", ["'misses.csv'", "{!r}", "__file__[:-9] + 'misses.csv'"])
+def test_a_file_that_students_lack_is_found(folder, tmp_path, capsys, monkeypatch, reading):
+    with_data_file(folder, reading.format(str(folder / "misses.csv")))
+    monkeypatch.chdir(folder)
+    assert "A student has only the handout" in refusal(capsys, ["handout", folder])
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("key.py", "is not data"), ("lost.csv", "is missing"), ("big", "500 kB")]
+)
+def test_files_that_cannot_travel(folder, tmp_path, capsys, name, cause):
+    (folder / "big").write_bytes(random.Random(0).randbytes(510_000))
+    edit(folder / "public.py", "draw=draw,", f"draw=draw, files=[{name!r}],")
+    assert cause in refusal(capsys, ["handout", folder, "--out", tmp_path])

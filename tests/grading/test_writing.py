@@ -1,48 +1,89 @@
 """Written answers reach the instructor as they were typed, wherever they were typed."""
 
 import json
+import zipfile
 
 import pytest
 
+from course_tools.cli import main
+from course_tools.grading.intake.submission import Submission
+from course_tools.grading.scoring import writing
+from course_tools.homework.folder import load_folder
 from tests.grading.support import ROOT, grade, read_rows, write_files
 
 QUOTED, LATEX = 'He says "no rule could do better"', r"Use \frac{1}{n} and \theta, \nu."
-# By student: what stands in place of the stub, a Markdown cell's text, and what is to be marked.
-ANSWERS = {
+STUB, PROMPT = 'r"""\n...\n"""', "*Double-click here, and type in place of this line.*"
+LABEL = "**Your answer** (`reply_to_manager`)"
+# By student: what stands in place of the stub, a last Markdown cell, and what is to be marked.
+IN_QUOTES = {
     "closing_quote": (f'r"""{QUOTED}"""', "", QUOTED),
     "bad_escape": (r'"""\underbrace{x} and \xi"""', "", r"\underbrace{x} and \xi"),
     "latex": (f'"""\n{LATEX}\n"""', "", LATEX),
     "raw_latex": (f'r"""\n{LATEX}\n"""', "", LATEX),
     "no_quotes": ("They cancel out.", "", "They cancel out."),
-    "markdown": (None, "They cancel.\nUse the RMSE.", "They cancel. Use the RMSE."),
+    "markdown": (STUB, "They cancel.\nUse the RMSE.", "They cancel. Use the RMSE."),
     "with_notes": ('"They cancel."', "My working.", "They cancel."),
-    "blank": (None, "", ""),
+    "blank": (STUB, "", ""),
+}
+# By student: the cells that stand in place of the answer's, and what is to be marked.
+AS_TEXT = {
+    "as_asked": ([f"{LABEL}\n\n{QUOTED} {LATEX}"], f"{QUOTED} {LATEX}"),
+    "prompt_kept": ([f"{LABEL}\n\n{PROMPT} They cancel."], "They cancel."),
+    "label_deleted": (["They cancel."], "They cancel."),
+    "two_cells": ([f"{LABEL}\n\nThey cancel.", "# So\nSquare."], "They cancel. # So Square."),
+    "untouched": ([f"{LABEL}\n\n{PROMPT}"], ""),
+    "deleted": ([], ""),
 }
 
 
-def typed_in(student, answer, markdown):
-    content = json.loads((ROOT / "notebooks" / "homework" / "hw1.ipynb").read_bytes())
-    changes = {"your id here": student, "in_hours = ...": 'in_hours = "C"'}
-    changes |= {'r"""\n...\n"""': answer} if answer else {}
+def released_handout():
+    with zipfile.ZipFile(ROOT / "tests" / "tools" / "format1_notebooks.zip") as archive:
+        return archive.read("homework/hw1.ipynb")
+
+
+def typed_in(handout, student, answer=STUB):
+    content = json.loads(handout)
+    changes = {"your id here": student, "in_hours = ...": 'in_hours = "C"', STUB: answer}
     for cell in content["cells"]:
         for old, new in changes.items():
             cell["source"] = "".join(cell["source"]).replace(old, new)
-    content["cells"].append({"cell_type": "markdown", "source": markdown})
-    return json.dumps(content).encode()
+    return content
+
+
+def text_cells(*texts):
+    return [{"cell_type": "markdown", "source": text} for text in texts]
 
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("writing")
-    files = {f"{name}.ipynb": typed_in(name, *case[:2]) for name, case in ANSWERS.items()}
+    folder, notebooks = tmp_path_factory.mktemp("writing"), {}
+    for name, (answer, markdown, _) in IN_QUOTES.items():
+        notebooks[name] = typed_in(released_handout(), name, answer)
+        notebooks[name]["cells"] += text_cells(markdown)
+    for name, (texts, _) in AS_TEXT.items():
+        notebooks[name] = typed_in((ROOT / "notebooks/homework/hw1.ipynb").read_bytes(), name)
+        cells = notebooks[name]["cells"]
+        (place,) = (index for index, cell in enumerate(cells) if LABEL in cell["source"])
+        cells[place : place + 1] = text_cells(*texts)
+
+    work = folder / "work"
+    old = typed_in(released_handout(), "updated", 'r"""\nThey cancel.\n"""')
+    write_files(work, {"homework/hw1.ipynb": json.dumps(old).encode()})
+    assert main(["start", str(work), "--no-launch"]) == 0
+    notebooks["updated"] = json.loads((work / "homework" / "hw1.ipynb").read_bytes())
+    assert LABEL in str(notebooks["updated"])
+    files = {f"{name}.ipynb": json.dumps(content).encode() for name, content in notebooks.items()}
     return grade(write_files(folder / "in", files), folder / "out")
 
 
-@pytest.mark.parametrize("student", ANSWERS)
-def test_the_text_to_mark(results, student):
+@pytest.mark.parametrize(
+    ("student", "text"),
+    [(name, case[-1]) for name, case in (IN_QUOTES | AS_TEXT).items()]
+    + [("updated", "They cancel.")],
+)
+def test_the_text_to_mark(results, student, text):
     (row,) = (row for row in read_rows(results.out / "marks.csv") if row["student"] == student)
-    text = ANSWERS[student][2]
-    assert row["reply_to_manager text"] == text
+    assert " ".join(row["reply_to_manager text"].split()) == text
     assert results.rows[student]["status"] == ("to mark" if text else "graded")
     assert text in results.feedback(student)
 
@@ -51,5 +92,22 @@ def test_recovered_and_missing_text_is_flagged(results):
     notes = {student: row["notes"] for student, row in results.rows.items()}
     assert "taken from the cell's source" in notes["closing_quote"]
     assert "taken from the student's own Markdown" in notes["markdown"]
-    assert notes["blank"] == "No written answer was found for reply_to_manager: scored 0."
-    assert notes["latex"] == notes["with_notes"] == ""
+    for student in ("blank", "untouched", "deleted"):
+        assert notes[student] == "No written answer was found for reply_to_manager: scored 0."
+    for student in ("latex", "with_notes", "as_asked", "label_deleted", "two_cells"):
+        assert notes[student] == ""
+
+
+def test_one_answer_is_not_taken_for_another(tmp_path):
+    files = {
+        "public.py": """from course_utils.homework import *
+tasks = [Writing(name, points=1) for name in "ab"]
+homework = Homework(name="two", title="Two", draw=lambda random: {}, tasks=tasks)""",
+        "key.py": """from course_utils.homework import *
+KEY = [KeyEntry(name, "01", "Summary", writing_key(name, "Model.")) for name in "ab"]""",
+        "notebook.md": "# Two\n\n## 1. A\n\nWhy?\n\n@@ANSWER a\n\n## 2. B\n\nHow?\n\n@@ANSWER b\n",
+    }
+    two = load_folder(write_files(tmp_path, {name: text.encode() for name, text in files.items()}))
+    prose = ["## 1. A (1 point)\n\nWhy?", "## 2. B (1 point)\n\nHow?", "Like this."]
+    submission = Submission("ann", cells=[], prose=prose)
+    assert [writing.find(name, two, submission) for name in "ab"] == [None, ("Like this.", "")]

@@ -13,7 +13,7 @@ from typing import Any, Final, Literal
 from course_tools.grading.running.limits import LARGEST_ANSWER, LARGEST_FIGURE, MEGABYTE
 from course_utils.checking.observe import observe
 from course_utils.checking.plain import plain
-from course_utils.homework.tasks import figure_of
+from course_utils.homework.tasks import figure_of, is_empty
 
 FIGURE: Final = "figure"
 # How to look at an answer: None for its value, the arguments of each call for a function, FIGURE
@@ -96,7 +96,7 @@ def _describe(answer: Any, look: Look) -> Sent:
 
 def _picture(answer: Any) -> str | None:
     figure = figure_of(answer)
-    if figure is None or not any(axes.has_data() for axes in figure.axes):
+    if figure is None or is_empty(figure):
         return None
     for pixels in (LARGEST_FIGURE, LARGEST_FIGURE // 2):
         png = io.BytesIO()

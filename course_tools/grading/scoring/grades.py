@@ -13,6 +13,7 @@ class Score:
     points: float | None  # None until the instructor gives a mark
     result: Result | None = None  # None where nothing was judged
     writing: str = ""
+    is_typed: bool = False  # the writing was read from the notebook's text, so no code made it
     by_instructor: bool = False
     answer: float | str | None = None  # the student's own number or letter
     figure: bytes | None = None  # a PNG, for the instructor to mark

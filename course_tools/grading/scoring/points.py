@@ -121,7 +121,7 @@ def _written(
         text, place = found
         if place:
             submission.flags.append(f"{question.name} holds no text, so it is taken from {place}.")
-        return Score(None, writing=text)
+        return Score(None, writing=text, is_typed=True)
     return Score(0, Result("not attempted"))
 
 
@@ -158,11 +158,15 @@ def _score(
     if has_blank(answer.value):
         return Score(0, Result("not attempted"))
     if isinstance(question.task, Drawing):
-        if figure := getattr(answer, "figure", None):
-            return Score(None, figure=figure)
-        advice = f"`{question.name}` is not a figure with something drawn on it."
-        failure = why_no_value(question.task, report, cells)
-        return Score(0, incorrect("no_plot", advice) if failure is None else failure)
+        if answer.figure:
+            return Score(None, figure=answer.figure)
+        if (failure := why_no_value(question.task, report, cells)) is not None:
+            return Score(0, failure)
+        if answer.value in ({"kind": "Figure"}, {"kind": "Axes"}, {"kind": "object"}):
+            return Score(0, Result("not attempted"))
+        return Score(
+            0, incorrect("no_plot", f"`{question.name}` must be the figure that you drew.")
+        )
     exercise = question.key.exercise
     if isinstance(question.task, Number) and isinstance(exercise, Part):
         got = question.task.read(answer.value)

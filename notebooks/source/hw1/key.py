@@ -1,6 +1,6 @@
 from course_utils.checking import Edit, Function, Mistake, Value
 from course_utils.checking.cases import lines_on_scatters, scatters
-from course_utils.homework import KeyEntry, letter_key, writing_key
+from course_utils.homework import KeyEntry, RubricItem, letter_key, writing_key
 
 NO_INTERCEPT = "Your predictions leave out the intercept. Each one is the slope times x, plus b."
 
@@ -309,8 +309,7 @@ REPLY = writing_key(
     "The misses can cancel. If the rule is 30 minutes too long for one round and 30 too short for "
     "the next, the mean residual is zero, yet both are badly wrong. Look at the RMSE instead: "
     "squaring makes every miss count, and the root gives a typical miss in minutes.",
-    "One point for saying that positive and negative residuals cancel, with an example. One for "
-    "a score in which they cannot cancel, such as the RMSE or the mean absolute error.",
+    "An example can be as small as two misses. The mean absolute error does as well as the RMSE.",
 )
 
 KEY = [
@@ -326,5 +325,14 @@ KEY = [
     KeyEntry("A fixed slope", "deriving_the_line", "Level in the b direction", BEST_INTERCEPT),
     KeyEntry("The lost records", "deriving_the_line", "Level in the b direction", NORTH_PREDICTION),
     KeyEntry("A line through zero", "deriving_the_line", "Level in the w direction", THROUGH_ZERO),
-    KeyEntry("A reply to the manager", "squared_loss", "From five residuals to one score", REPLY),
+    KeyEntry(
+        "A reply to the manager",
+        "squared_loss",
+        "From five residuals to one score",
+        REPLY,
+        rubric=[
+            RubricItem("Says that misses on opposite sides cancel in the mean, with an example", 1),
+            RubricItem("Names a score in which misses cannot cancel, such as the RMSE", 1),
+        ],
+    ),
 ]

@@ -1,6 +1,6 @@
 from course_utils.checking import Edit, Function, Mistake, Value
 from course_utils.checking.cases import scatters
-from course_utils.homework import KeyEntry, letter_key, writing_key
+from course_utils.homework import KeyEntry, RubricItem, letter_key, writing_key
 
 CLIMBS = "Your step goes with the gradient, which is uphill. Step against it."
 NO_TWO = (
@@ -301,8 +301,7 @@ REPLY = writing_key(
     "The data are fine. Miles are in the tens of thousands, so the loss is very steep in w, and a "
     "rate of 0.1 jumps across the valley and lands higher each time. A tiny rate would stop that, "
     "but then b would hardly move. Standardise the miles, descend, and convert w and b back.",
-    "One point for the cause: at this scale of x the steps overshoot and the run diverges. One for "
-    "standardising, with the reason that a smaller rate alone leaves the intercept crawling.",
+    "Any rescaling that brings the mileages near to zero, with a spread near 1, will do.",
 )
 
 KEY = [
@@ -325,5 +324,15 @@ KEY = [
     KeyEntry("A price from the library", "scikit_learn", "Fit and predict", LIBRARY_PREDICTION),
     KeyEntry("Is the guide any good?", "scikit_learn", "Is the line any good?", GUIDE_R_SQUARED),
     KeyEntry("Prices in thousands", "scikit_learn", "Is the line any good?", IN_THOUSANDS),
-    KeyEntry("A reply to the dealer", "gradient_descent", "The houses break it", REPLY),
+    KeyEntry(
+        "A reply to the dealer",
+        "gradient_descent",
+        "The houses break it",
+        REPLY,
+        rubric=[
+            RubricItem("Gives the cause: at this scale of x, each step overshoots the bottom", 1),
+            RubricItem("Says that a smaller rate alone leaves the intercept crawling", 0.5),
+            RubricItem("Proposes standardising the mileages", 0.5),
+        ],
+    ),
 ]

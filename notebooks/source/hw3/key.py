@@ -2,7 +2,7 @@ import numpy as np
 
 from course_utils.checking import Edit, Function, Mistake, Value
 from course_utils.checking.cases import scatters, targets_and_predictions
-from course_utils.homework import KeyEntry, letter_key, writing_key
+from course_utils.homework import KeyEntry, RubricItem, letter_key, writing_key
 
 
 def related_columns(random: np.random.RandomState) -> list[tuple[np.ndarray]]:
@@ -292,8 +292,7 @@ REPLY = writing_key(
     "fitting one would do. People who buy one may be more careful with heat anyway, or live in "
     "newer buildings. The narrow interval rules out chance, not a confounder. Add such features to "
     "the model or, better, give thermostats to flats chosen at random and compare.",
-    "One point for a plausible confounder, which affects both having a thermostat and the bill. "
-    "One for a way to find out: hold it fixed in the model, or choose flats at random.",
+    "Any plausible confounder will do, with or without that word.",
 )
 
 KEY = [
@@ -307,11 +306,22 @@ KEY = [
     KeyEntry(
         "The penthouse", "when_the_line_misleads", "One point with too much pull", SMALL_RESIDUAL
     ),
-    KeyEntry("Leave one out", "how_far_to_trust_it", "Cross-validation", LEAVE_ONE_OUT),
+    KeyEntry("Leave one out", "testing_on_new_data", "Cross-validation", LEAVE_ONE_OUT),
     KeyEntry(
         "One tenant's bill", "how_far_to_trust_it", "The mean house, or this house?", HIGHEST_BILL
     ),
     KeyEntry("Which way do they escape?", "how_far_to_trust_it", "Count the coverage", ESCAPES),
-    KeyEntry("The best of 200", "how_far_to_trust_it", "Cross-validation", BEST_OF_MANY),
-    KeyEntry("A reply to the council", "when_the_line_misleads", "A slope is not a cause", REPLY),
+    KeyEntry("The best of 200", "testing_on_new_data", "Cross-validation", BEST_OF_MANY),
+    KeyEntry(
+        "A reply to the council",
+        "when_the_line_misleads",
+        "A slope is not a cause",
+        REPLY,
+        rubric=[
+            RubricItem(
+                "Names a confounder, which affects both having a thermostat and the bill", 1
+            ),
+            RubricItem("Gives a way to find out: hold it fixed, or choose flats by lottery", 1),
+        ],
+    ),
 ]

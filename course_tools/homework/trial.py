@@ -1,0 +1,92 @@
+"""Try a homework as its author, a student and the grader will each meet it."""
+
+import re
+from pathlib import Path
+
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from course_tools import CourseError, notebook_files
+from course_tools.grading.intake.submission import Submission
+from course_tools.grading.running import confinement
+from course_tools.grading.running.fingerprint import fingerprints
+from course_tools.grading.running.runner import Runner
+from course_tools.grading.scoring import points
+from course_tools.homework.folder import EXAMPLE_ID, KeyedHomework
+from course_utils.checking import Function
+from course_utils.homework import Drawing
+
+_CELL = "from course_tools.homework.hiding import hide\nhide({!r}, {!r})"
+_ABOUT_FILES = (
+    "A student has only the handout. Put a data file beside public.py, list it in "
+    '`Homework(files=[...])`, and read it with `homework.open("NAME")`.'
+)
+
+
+def try_key(homework: KeyedHomework) -> None:
+    try:
+        draws = [fingerprints(homework.public.data(EXAMPLE_ID) or {}) for _ in range(20)]
+    except Exception as error:
+        raise CourseError(f"`draw` does not run: {error!r}. {_advice(repr(error))}") from error
+    if unsteady := [name for name in draws[0] if len({one.get(name) for one in draws}) > 1]:
+        raise CourseError(
+            f"`draw` gives different {', '.join(unsteady)} each time for the same id. Take every "
+            "random number from its argument: random.normal(...), not np.random.normal(...)."
+        )
+    for question in homework.questions:
+        if isinstance(question.task, Drawing):  # the solved notebook draws it
+            continue
+        exercise = question.key.exercise
+        try:
+            data = {} if isinstance(exercise, Function) else homework.public.data(EXAMPLE_ID) or {}
+            problem = question.task.problem(exercise.evaluate(**data))
+            for mistake in exercise.mistakes:
+                for variant in mistake.variants:
+                    exercise.evaluate(variant, **data)
+        except Exception as error:
+            raise CourseError(f"The key to {question.name} does not run: {error!r}") from error
+        if problem is not None:
+            raise CourseError(
+                f"The self-check refuses the key to {question.name}: {problem.message}"
+            )
+
+
+def try_as_student(homework: KeyedHomework, cells: list[NotebookNode]) -> None:
+    """Run the solved cells away from the instructor's files. They keep their outputs."""
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    quoted = re.findall(r"""["']([^"'\n]{1,300})["']""", code)
+    hiding = _CELL.format(str(homework.folder.resolve()), [Path(one).name for one in quoted])
+    try:
+        notebook_files.execute([new_code_cell(hiding), *cells])
+    except CellExecutionError as error:
+        cause = f"{error.ename}: {error.evalue}"
+        raise CourseError(
+            f"With the model answers, the handout does not run as a student would get it. "
+            f"{cause}\n{_advice(cause) or error}"
+        ) from None
+    for cell in cells:  # counted as if the hiding cell had not run
+        for counted in (cell, *cell.get("outputs", [])):
+            if counted.get("execution_count"):
+                counted.execution_count -= 1
+
+
+def try_grading(homework: KeyedHomework, solved: list[NotebookNode]) -> None:
+    cells = [cell.source for cell in solved if cell.cell_type == "code"]
+    prose = [cell.source for cell in solved if cell.cell_type != "code"]
+    # The code is the instructor's own. It is confined, where it can be, only to be tried as a
+    # student's will be.
+    confined = confinement.why_unavailable() is None
+    with Runner(workers=1, time_limit=5, confined=confined, private=[homework.folder]) as runner:
+        report = runner.submit(cells, homework.inputs).result()
+    grade = points.score(homework, Submission(EXAMPLE_ID, cells=cells, prose=prose), report)
+    lost = [
+        name for name, one in grade.scores.items() if not (one.result or one.writing or one.figure)
+    ]
+    if lost:
+        causes = " ".join(grade.notes + grade.cell_notes)
+        raise CourseError(f"The solved notebook earns no points for {', '.join(lost)}. {causes}")
+
+
+def _advice(error: str) -> str:
+    return _ABOUT_FILES * bool(re.search("FileNotFound|ModuleNotFound|__file__", error))

@@ -1,0 +1,115 @@
+"""Follow-through, part marks and plots."""
+
+import numpy as np
+import pytest
+
+from course_tools.grading.intake.submission import Submission
+from course_tools.grading.running.report import Answer, Report
+from course_tools.grading.scoring import points
+from course_tools.homework.folder import load_folder
+from tests.grading.support import grade, homework, solved, write_files
+
+PARTS = ["usual_w", "usual_b", "expected_after", "fair_saving"]
+PUBLIC = """from course_utils.homework import *
+def draw(random):
+    return {"x": random.uniform(20, 90, 8), "y": random.uniform(0, 300, 8)}
+tasks = [Number(name, points=1, decimals=2) for name in ("slope", "intercept", "at_50")]
+homework = Homework(name="line", title="A line", draw=draw, tasks=tasks)
+"""
+KEY_WITHOUT_USES = """from course_utils.checking import Value
+from course_utils.homework import KeyEntry
+FIT = "w, b = np.polyfit(x, y, 1)\\n"
+ANSWERS = {"slope": "w", "intercept": "y.mean() - w * x.mean()", "at_50": "w * 50 + b"}
+KEY = [
+    KeyEntry(name, "01", "Summary", Value(name=name, answer=f"{FIT}{name} = {code}", decimals=2))
+    for name, code in ANSWERS.items()
+]
+"""
+
+
+def scored(keyed, student, answers):
+    sent = {name: Answer(float(value)) for name, value in answers.items()}
+    report = Report(student_id=student, is_set_up=True, answers=sent, last_step="end")
+    scores = points.score(keyed, Submission(student, cells=[]), report).scores
+    return [scores[name] for name in answers]
+
+
+def worked(student, change=lambda name, value: value):
+    """Question 3 of hw4, with each answer passed through `change` and carried forward."""
+    drivers = homework("hw4").public.data(student)["drivers"]
+    others, trained = (drivers[drivers["course"] == taken] for taken in (0, 1))
+    w = change("usual_w", others["before"].cov(others["after"]) / others["before"].var())
+    b = change("usual_b", others["after"].mean() - w * others["before"].mean())
+    expected = change("expected_after", w * trained["before"].mean() + b)
+    saving = change("fair_saving", expected - trained["after"].mean())
+    return dict(zip(PARTS, (w, b, expected, saving), strict=True))
+
+
+def earned(student, answers):
+    return [score.points for score in scored(homework("hw4"), student, answers)]
+
+
+@pytest.mark.parametrize("student", [f"s{number}" for number in range(12)])
+def test_rounding_as_asked_never_costs_a_point(student):
+    exact, carried = worked(student), worked(student, lambda _, value: round(value, 3))
+    rounded_at_the_end = {name: round(value, 3) for name, value in exact.items()}
+    slope_kept_whole = carried | {"usual_w": exact["usual_w"]}
+    for answers in (exact, carried, rounded_at_the_end, slope_kept_whole):
+        assert earned(student, answers) == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("slipped", PARTS)
+def test_a_slip_costs_only_its_own_part(slipped):
+    answers = worked("ann", lambda name, value: value + 0.2 * (name == slipped))
+    assert earned("ann", answers) == [int(name != slipped) for name in PARTS]
+
+
+def test_a_number_that_does_not_follow_earns_nothing():
+    answers = worked("ann") | {"usual_w": np.nan, "usual_b": 3.0, "expected_after": np.nan}
+    assert earned("ann", answers) == [0, 0, 0, 1]
+
+
+def test_a_mistake_is_named_and_earns_its_part_marks_after_an_earlier_slip():
+    answers = worked("ann", lambda name, value: value + 0.2 * (name == "usual_w"))
+    answers["fair_saving"] *= -1
+    last = scored(homework("hw4"), "ann", answers)[-1]
+    assert (last.points, last.result.mistake) == (0.5, "sign")
+
+
+def test_a_key_without_uses_forgives_rounding_but_not_a_wrong_number(tmp_path):
+    files = {"public.py": PUBLIC.encode(), "key.py": KEY_WITHOUT_USES.encode()}
+    line = load_folder(write_files(tmp_path, files))
+    for student in map(str, range(120)):
+        x, y = line.public.data(student).values()
+        for slip, wanted in [(0, [1, 1, 1]), (1, [0, 0, 0])]:
+            w = round(np.polyfit(x, y, 1)[0] + slip, 2)
+            b = round(y.mean() - w * x.mean(), 2)
+            answers = {"slope": w, "intercept": b, "at_50": round(w * 50 + b + slip * 99, 2)}
+            assert [score.points for score in scored(line, student, answers)] == wanted
+
+
+def test_hw4_from_notebook_to_feedback(tmp_path):
+    slips = {
+        "usual_w": "usual_w = 0.9",
+        "course_effect": 'course_effect = smf.ols("after ~ course + before", drivers).fit()'
+        '.params["course"]',
+        "slope_back": "def slope_back(w, r):\n    return r * r / abs(w)",
+    }
+    files = {
+        "ann.ipynb": solved("ann", "hw4", **slips),
+        "bob.ipynb": solved("bob", "hw4", two_years="two_years, ax = plt.subplots()"),
+    }
+    results = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4")
+    assert [row["score"] for row in results.rows.values()] == ["15", "18"]
+    assert [row["two_years"] for row in results.rows.values()] == ["", "0"]
+    assert results.rows["bob"]["notes"] == "No plot was found for two_years: scored 0."
+    assert 'src="data:image/png' in (results.out / "feedback" / "ann.html").read_text("utf-8")
+    for part in (
+        "3a. The usual slope 0 / 1",
+        "3b. The usual intercept 1 / 1",
+        "This follows from your own usual_w",
+        "6. The whole effect 1 / 2",
+        "It still earns 1 of the 2 points.",
+        "11. A reply to the director",
+    ):
+        assert part in results.feedback("ann")

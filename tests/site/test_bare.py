@@ -1,0 +1,134 @@
+"""Downloaded notebooks, in an environment that has only Colab's packages, at Colab's versions."""
+
+import io
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from course_tools import notebook_files
+from course_tools.cli import main
+from course_tools.homework.folder import bundled_names
+from course_tools.homework.handout import filled_in, model_answers
+from course_tools.site import bare
+from course_tools.start.origins import digest, trace
+from course_utils.catalog import lessons
+from tests.grading.support import FULL, ROOT, grade, homework
+from tests.support.host import hosting
+from tests.support.required import missing
+
+PINS = Path(__file__).with_name("colab.txt")
+FIRST = f"{lessons()[1].notebook}.ipynb"
+
+
+@pytest.fixture(scope="module")
+def colab(site_extra):
+    """The environment's interpreter. It is made once, and kept."""
+    from course_tools.site.downloads import cache_folder
+
+    base = os.environ.get("COURSE_COLAB_PYTHON", sys.executable)
+    folder = cache_folder() / f"colab-{digest(PINS.read_text() + base)}"
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    uv = [sys.executable, "-m", "uv", "--quiet", "--no-config"]
+    install = ["pip", "install", "--python", python, "--only-binary=:all:", "-r", PINS]
+    for step in [["venv", "--allow-existing", "--python", base, folder]] * (not python.exists()) + [
+        install
+    ]:
+        done = subprocess.run([*uv, *step], capture_output=True, text=True)
+        if done.returncode:
+            missing(f"Colab's packages could not be installed: {done.stderr}")
+    return str(python)
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("published")
+    with hosting(folder) as server:
+        server.url, server.folder = f"{server.address}my%20course/", folder / "my course"
+        for name, content in bare.site_files(server.url):
+            (server.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (server.folder / name).write_bytes(content)
+        yield server
+
+
+def run(notebook, python, folder):
+    """Return all that the notebook shows, as text."""
+    kernels = AsyncKernelManager()
+    launch = [python, "-E", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    kernels._kernel_spec = KernelSpec(argv=launch, language="python")
+    for cell in notebook.cells:
+        cell.metadata.pop("tags", None)  # one of them lets errors pass
+    client = NotebookClient(notebook, km=kernels, timeout=600)
+    client.execute(cwd=folder, env=os.environ | {"TMPDIR": str(folder)}, cleanup_kc=True)
+    return shown(notebook)
+
+
+def shown(notebook):
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return "\n".join(
+        one.get("text") or one.get("data", {}).get("text/plain", "") for one in outputs
+    )
+
+
+@pytest.mark.parametrize("name", [lesson.notebook for lesson in lessons()])
+def test_a_solved_lesson_gets_the_same_verdicts(colab, published, tmp_path, name):
+    notebook = notebook_files.read(published.folder / "notebooks" / "solutions" / f"{name}.ipynb")
+    at_home, text = shown(notebook), run(notebook, colab, tmp_path)
+    assert text.count("✓ Correct") == at_home.count("✓ Correct") > 0
+    assert "Warning:" not in text
+    assert "has changed" not in text
+
+
+def test_a_blank_lesson_runs_with_its_review_and_practice(colab, published, tmp_path):
+    name = f"{lessons()[2].notebook}.ipynb"
+    published.sent.clear()
+    text = run(notebook_files.read(published.folder / "notebooks" / name), colab, tmp_path)
+    assert "Not attempted" in text
+    assert "has changed" not in text
+    assert [path for path, _ in published.sent] == ["/my%20course/course.zip"]
+
+
+def test_a_handout_runs_there_and_the_grader_takes_it_back(colab, published, tmp_path):
+    assert main(["handout", "hw4", "--out", str(tmp_path), "--url", published.url]) == 0
+    handout = notebook_files.read(tmp_path / "hw4.ipynb")
+    on_site = notebook_files.read(published.folder / "notebooks" / "homework" / "hw4.ipynb")
+    assert handout.cells == on_site.cells
+    handout.cells = filled_in(handout.cells, "ann", model_answers(homework("hw4")))
+    assert "questions in code cells are answered" in run(handout, colab, tmp_path)
+    notebook_files.write(handout, tmp_path / "in" / "ann.ipynb")
+    published.sent.clear()
+    row = grade(tmp_path / "in", tmp_path / "out", name="hw4").rows["ann"]
+    assert (row["score"], row["status"], row["notes"], published.sent) == (FULL, "to mark", "", [])
+
+
+def test_the_first_cell_fetches_only_where_it_must(colab, published, tmp_path):
+    built = notebook_files.read(ROOT / "notebooks" / FIRST)
+    cell = bare.fetching(built, f"{published.address}moved/").cells[1]
+    notebook = nbformat.v4.new_notebook(cells=[cell])
+    assert run(notebook, sys.executable, tmp_path) == ""
+    with pytest.raises(CellExecutionError, match=f"Could not fetch {published.address}moved/"):
+        run(notebook, colab, tmp_path)
+
+
+def test_course_start_knows_every_cell_of_a_download_for_its_own(published):
+    notebook = notebook_files.read(published.folder / "notebooks" / FIRST)
+    assert [one.digest for one in trace(notebook)] == [digest(c.source) for c in notebook.cells]
+    assert notebook_files.fingerprint(notebook) == notebook_files.edition(notebook)
+
+
+def test_nothing_published_holds_a_homework_key(published):
+    offered = (published.folder / "notebooks" / "homework").rglob("*")
+    assert sorted(path.stem for path in offered) == bundled_names()
+    with zipfile.ZipFile(io.BytesIO(bare.bundle())) as archive:
+        everything = b"".join(map(archive.read, archive.namelist()))
+    everything += b"".join(path.read_bytes() for path in published.folder.rglob("*.ipynb"))
+    for question in (one for name in bundled_names() for one in homework(name).questions):
+        assert question.key.exercise.why[:60].encode() not in everything
