@@ -69,7 +69,7 @@ def verdict_here(source):
     variables = {"__name__": "__main__", "np": np, "check": check}
     exercises._latest_answers.clear()
     exec(compile(source, file, "exec"), variables)
-    return variables["verdict"].status, variables["verdict"].mistake, variables["verdict"].where
+    return variables["verdict"].status, variables["verdict"].mistake
 
 
 @every_lesson
@@ -101,7 +101,7 @@ def test_each_listed_mistake_gets_the_same_verdict(python, site, name):
     differences = []
     for request, reply in zip(requests, python(requests), strict=True):
         here = verdict_here(request["cell"]["typed"])
-        there = reply.get("status") or reply.get("error"), reply.get("mistake"), reply.get("where")
+        there = reply.get("status") or reply.get("error"), reply.get("mistake")
         if here != there:
             differences.append(f"{request['cell']['typed']}\nHere: {here}. There: {there}.")
     assert not differences, "\n\n".join(differences)

@@ -86,7 +86,7 @@ class Session:
         value = run_answer(cell, self.variables)
         if isinstance(value, Result):
             value.show_in_notebook()
-            return {"status": value.status, "mistake": value.mistake, "where": value.where}
+            return {"status": value.status, "mistake": value.mistake}
         if value is not None:
             print(repr(value))
         return {}

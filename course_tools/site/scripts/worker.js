@@ -5,10 +5,8 @@ const FIRST = ["loader", "glue", "interpreter", "standard", "numpy", "course"];
 const START = `
 import sys
 sys.path.insert(0, "/course")
-from course_tools.site.browser.integers import widen_integers
-widen_integers()
-from course_tools.site.browser.session import Session
-Session()`;
+from course_tools.site.browser.start import start
+start()`;
 
 const fetchFile = fetch.bind(globalThis);
 
