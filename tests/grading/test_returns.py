@@ -45,7 +45,8 @@ def test_canvas_finds_the_student_and_the_upload_in_the_first_two_numbers(tmp_pa
 @pytest.mark.parametrize(
     ("sent", "name"),
     [
-        ("A_b_11_assignsubmission_file/a.ipynb", "A b_11_assignsubmission_file_/feedback.html"),
+        ("A_b C_1_assignsubmission_file/a.ipynb", "A b C_1_assignsubmission_file_/feedback.html"),
+        ("Larks_4_assignsubmission_file/a.ipynb", "Larks_4.html"),
         ("Team B_4_assignsubmission_file/a.ipynb", "Team_B_4.html"),
         ("LATE_anon_aB3xZ_9001_a.ipynb", "anon_aB3xZ_9001_feedback.ipynb"),
         ("HW1_ann_attempt_2025-10-01-09-00-00_a.ipynb", "ann.html"),
@@ -65,6 +66,12 @@ def test_a_students_text_stays_text_in_the_notebook(tag):
     shown = BeautifulSoup(markdown2html(cell.source), "html.parser")
     assert shown.get_text().strip().removesuffix("¶") == MARKUP
     assert not shown.select("img, em, del, a:not(.anchor-link)")
+
+
+def test_the_notebook_keeps_line_breaks_links_and_figures():
+    page = '<body><p>One<br>two <a href="https://a.example/#b">c</a></p><img alt="d" src="data:e">'
+    (cell,) = nbformat.reads(as_notebook(page), 4).cells
+    assert cell.source == "One\n\ntwo [c](<https://a.example/#b>)\n\n![d](data:e)"
 
 
 def test_from_a_moodle_group_to_each_members_row_and_page(tmp_path, capsys):

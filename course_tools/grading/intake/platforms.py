@@ -60,7 +60,8 @@ def labels(files: Sequence[File]) -> dict[File, Label]:
 
 def may_be_team(label: Label) -> bool:
     """Only its name tells a Moodle group's folder from a student's. The worksheet settles it."""
-    return label.id is None or _TEAM.search(label.name) is not None
+    is_one_word = label.name.isascii() and " " not in label.name and label.name != "Participant"
+    return label.id is None or is_one_word or _TEAM.search(label.name) is not None
 
 
 def _moodle(file: File) -> Label | None:

@@ -17,7 +17,7 @@ from course_tools.grading.scoring.grades import GRADED, Grade
 
 FILE_NAME = "feedback.zip"
 _STARTS = {"h1": "# ", "h2": "## ", "h3": "### ", "li": "- "}
-_BLOCKS = {"p", "div", "section", "header", "ul", "ol", "blockquote", *_STARTS}
+_BLOCKS = {"p", "div", "section", "header", "ul", "ol", "blockquote", "br", *_STARTS}
 
 
 def feedback_zip(grades: Sequence[Grade], pages: Mapping[str, str]) -> tuple[bytes, list[str]]:
@@ -75,7 +75,7 @@ def _markdown(node: PageElement) -> Iterator[str]:
         yield f"\0![{_inert(str(node['alt']))}]({node['src']})\0"
     elif node.name == "a":
         yield f"[{_inert(text)}](<{node['href']}>)"
-    elif node.name in ("b", "code"):
+    elif node.name in ("b", "code", "sub", "sup"):
         yield f"<{node.name}>{_inert(text)}</{node.name}>"
     else:
         edge = "\0" * (node.name in _BLOCKS)
