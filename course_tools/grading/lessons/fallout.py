@@ -65,6 +65,6 @@ def _altered(statement: ast.stmt) -> set[str]:
 
 def _parsed(code: str) -> list[ast.stmt]:
     try:
-        return ast.parse(TransformerManager().transform_cell(code)).body  # type: ignore[no-untyped-call]
+        return ast.parse(TransformerManager().transform_cell(code)).body
     except (SyntaxError, ValueError, RecursionError, MemoryError, RuntimeError):
         return []

@@ -51,8 +51,9 @@ def flag_borrowed_numbers(homework: KeyedHomework, grades: Sequence[Grade]) -> N
 def flag_ids_of_others(
     grades: Sequence[Grade], rows: Sequence[Sequence[Sequence[str]]], header: Sequence[str]
 ) -> None:
-    """If most typed ids are in one column of their own gradebook rows, the rest should be too."""
-    own_rows = defaultdict(list)  # a group's upload may carry the id of any member
+    """If half the typed ids are in one column of their own gradebook rows, the rest should be too."""
+    # A group's upload may carry the id of any member.
+    own_rows: dict[str, list[Sequence[str]]] = defaultdict(list)
     for grade, own in zip(grades, rows, strict=True):
         own_rows[grade.submission.attachment or grade.student] += own
     typed = [
