@@ -12,6 +12,7 @@ from course_utils.checking.exercise import Variant
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Part(Value):
     earlier: Sequence["Part"] = ()  # what `uses` named. Each depends on the student's data too
+    data: Mapping[str, Any] = field(default_factory=dict)  # one student's, so results can be kept
     carried: Mapping[str, float] = field(default_factory=dict)  # variables held at these values
 
     @classmethod
@@ -24,16 +25,15 @@ class Part(Value):
         others = [used for used in value.uses if not isinstance(used, Value)]
         return cls(**own | {"digits": 6, "uses": others, "earlier": earlier})
 
-    def accepts(self, got: Any, data: dict[str, Any]) -> bool:
-        forms = (None, *self.also_right)
-        return any(self._close(got, self.evaluate(form, **data)) for form in forms)
+    def accepts(self, got: Any) -> bool:
+        return any(self._close(got, self.evaluate(form)) for form in (None, *self.also_right))
 
-    def working(self, data: dict[str, Any]) -> dict[str, float]:
+    def working(self) -> dict[str, float]:
         """The numbers that the model answer names on its way."""
         return {
             name: value
-            for name, value in self._execute(self.code, data).items()
-            if isinstance(value, float) and name != self.name and name not in data
+            for name, value in self._solved.items()
+            if isinstance(value, float) and name != self.name and name not in self.data
         }
 
     def written(self, variant: Variant | None = None) -> str:
@@ -41,6 +41,7 @@ class Part(Value):
         return "\n".join([*steps, super().written(variant)])
 
     def _execute(self, code: str, overrides: dict[str, Any]) -> dict[str, Any]:
+        overrides = {**self.data, **overrides}
         before = {
             one.name: replace(one, carried=self.carried).evaluate(**overrides)
             for one in self.earlier

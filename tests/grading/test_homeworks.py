@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -58,16 +59,24 @@ def source_of(public):
 
 
 def answer_from(code, exercise, data):
-    earlier = {one.name: one.evaluate(**data) for one in getattr(exercise, "earlier", ())}
+    earlier = {one.name: own_part(one, data).model for one in getattr(exercise, "earlier", ())}
     variables = {"np": np} | data | earlier
     exec(f"{textwrap.dedent(exercise.given)}\n{code}", variables)
     return variables[exercise.name]
 
 
+PARTS = {}
+
+
+def own_part(exercise, data):
+    """It keeps its results, and a test judges many answers for one student."""
+    return PARTS.setdefault((exercise, id(data)), replace(exercise, data=data))
+
+
 def verdict(exercise, answer, data):
     if isinstance(exercise, Function):
         return exercise.judge(exercise.observed(answer))
-    return exercise.judge(plain(answer), {}, **data)
+    return own_part(exercise, data).judge(plain(answer), {})
 
 
 def test_the_seed_is_the_same_everywhere():
@@ -159,9 +168,10 @@ def bounded(code):
 @each(Number)
 def test_a_classmates_number_is_wrong_and_a_rounded_one_is_right(public, question):
     exercise, classes = question.key.exercise, [public.data(one) for one in IDS]
-    answers = [round(float(exercise.evaluate(**data)), exercise.decimals) for data in classes]
+    answers = [round(float(own_part(exercise, data).model), exercise.decimals) for data in classes]
     assert all(verdict(exercise, *pair) for pair in zip(answers, classes, strict=True))
-    copied = [verdict(exercise, *pair) for pair in zip(answers[1:], classes, strict=False)]
+    pairs = zip(answers[1:], classes, strict=False)
+    copied = [own_part(exercise, data).accepts(answer) for answer, data in pairs]
     assert sum(map(bool, copied)) <= 1
 
 

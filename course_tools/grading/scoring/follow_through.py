@@ -1,5 +1,6 @@
 """Judge a number by the student's own earlier ones, so that no slip or rounding costs twice."""
 
+import contextlib
 import copy
 import itertools
 import math
@@ -13,6 +14,7 @@ from course_utils.checking.result import Result
 from course_utils.homework.part import Part
 
 _MOST_TRIES = 100
+_UNWORKABLE = (ArithmeticError, ValueError)  # as when a carried 0 is a divisor
 
 
 def judge(
@@ -22,8 +24,8 @@ def judge(
     data: dict[str, Any],
     earlier: Mapping[str, Score],
 ) -> Result:
-    data = copy.deepcopy(data)
-    if part.accepts(got, data):
+    part = replace(part, data=copy.deepcopy(data))
+    if part.accepts(got):
         return Result("correct")
     numbers = {
         question.name: (question.key.exercise, score.answer, bool(score.result))
@@ -36,24 +38,24 @@ def judge(
     links = {name: name for name in _used(part) if name in numbers}
     # A key with no `uses` may still work an earlier answer out again. Only rounding is then
     # forgiven: whether a wrong number follows through is the instructor's choice.
-    if working := part.working(data) if numbers else {}:
+    if working := part.working():
         for name, (used, _, is_right) in numbers.items():
             if is_right:
-                right = used.evaluate(**data)
+                right = used.evaluate(**part.data)
                 same = [one for one, value in working.items() if math.isclose(value, right)]
                 links = dict.fromkeys(same, name) | links
     choices = [_as_carried(*numbers[name][:2]) for name in links.values()]
     for values in itertools.islice(itertools.product(*choices), _MOST_TRIES):
         carried = {one: v for one, v in zip(links, values, strict=True) if v is not None}
-        if carried and _follows(replace(part, carried=carried), got, data):
+        if carried and _follows(replace(part, carried=carried), got):
             names = " and ".join(f"`{name}`" for name in dict.fromkeys(map(links.get, carried)))
             return Result("correct", f"This follows from your own {names}, so it earns the points.")
-    result = part.judge(got, {}, **data)
+    result = part.judge(got, {})
     if links and not result.fits:  # a listed mistake may have been made on top of their numbers
         theirs = replace(part, carried={one: numbers[name][1] for one, name in links.items()})
-        if _follows(theirs, None, data) is not None:
-            again = theirs.judge(got, {}, **data)
-            return again if again.fits else result
+        with contextlib.suppress(*_UNWORKABLE):
+            if (again := theirs.judge(got, {})).fits:
+                return again
     return result
 
 
@@ -68,9 +70,7 @@ def _as_carried(used: Part, answer: float) -> list[float | None]:
     return [*dict.fromkeys([answer, rounded]), None]
 
 
-def _follows(part: Part, got: Any, data: dict[str, Any]) -> bool | None:
-    """None if the key cannot be worked from these numbers, as when one is a divisor of 0."""
-    try:
-        return part.accepts(got, data)
-    except (ArithmeticError, ValueError):
-        return None
+def _follows(part: Part, got: Any) -> bool:
+    with contextlib.suppress(*_UNWORKABLE):
+        return part.accepts(got)
+    return False
