@@ -5,12 +5,14 @@ from pathlib import Path
 
 MANIFEST = ".course-files.json"  # `course start` lists here the data files that it gave
 FIRST_LESSON = "00_start_here.ipynb"  # marks a folder that `course start` did not make
+EARLIER = "earlier-versions"  # its dated folders hold old notebooks, and are no work folders
 
 
 def work_folder() -> Path:
     """The nearest marked folder, from here upwards. With none, this one."""
     here = Path.cwd()
     for folder in (here, *here.parents):
-        if any(os.path.exists(folder / mark) for mark in (MANIFEST, FIRST_LESSON)):
+        is_marked = any(os.path.exists(folder / mark) for mark in (MANIFEST, FIRST_LESSON))
+        if is_marked and folder.parent.name != EARLIER:
             return folder
     return here

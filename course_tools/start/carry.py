@@ -3,149 +3,137 @@
 import copy
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course_tools.sections import headings
+from course_tools.start.names import names_in
 from course_tools.start.origins import STAMP, Origin, digest, trace
-from course_utils.catalog import lessons
+from course_tools.start.places import Destination, Place, home_of, place_of
 
 LEFT_OVER = "## From your earlier copy\n\nThese cells of yours have no place in this version."
-
-
-@dataclass
-class Destination:
-    """A notebook of the installed course: a fresh one, or the learner's own."""
-
-    name: str  # its path in the work folder
-    notebook: NotebookNode
-    has_received: bool = False
-    cells: dict[str, tuple[NotebookNode, Origin]] = field(init=False, default_factory=dict)
-    added: list[NotebookNode] = field(init=False, default_factory=list)
-
-    def __post_init__(self) -> None:
-        for cell, origin in zip(self.notebook.cells, trace(self.notebook), strict=True):
-            if origin:
-                self.cells.setdefault(origin.key, (cell, origin))
-            else:
-                self.added.append(cell)
-        for lesson in (one for one in lessons() if f"{one.notebook}.ipynb" == self.name):
-            for former, present in headings(lesson).items():
-                if f"# {present}" in self.cells:
-                    self.cells.setdefault(f"# {former}", self.cells[f"# {present}"])
-
-    def insert(self, cell: NotebookNode, beside: NotebookNode, after: bool) -> None:
-        cells = self.notebook.cells
-        cells.insert(next(i for i, one in enumerate(cells) if one is beside) + after, cell)
-        self.added.append(cell)
-        self.has_received = True
-
-
-class Place(NamedTuple):
-    destination: Destination
-    cell: NotebookNode
-    origin: Origin
+# A cell that a lesson leaves for free work: a plot of one's own, or a conclusion.
+_BLANK = re.compile(r"# Your .*|\*Double-click (?s:.*)")
 
 
 def carry(name: str, old: NotebookNode, destinations: Sequence[Destination]) -> list[str]:
-    """Return a line on each notebook that received work, and on each cell that has no place."""
-    origins = trace(old)
-    home = _home(name, origins, destinations)
-    # Lessons trade sections. A homework's answers stay in that homework.
-    others = [one for one in destinations if one is not home and "/" not in name + one.name]
-    places = [_place(origin, home, others) if origin else None for origin in origins]
-    # An interrupted update, or an earlier save of this notebook, may have carried some already.
-    carried = {(one.name, cell.source): cell for one in destinations for cell in one.added}
+    """Return a line on the notebooks that received work, and on each cell that needs a look."""
+    move = _Move(name, old, destinations)
     receivers, unplaced = set(), []
-    for index, (cell, origin) in enumerate(zip(old.cells, origins, strict=True)):
+    for index, (cell, origin) in enumerate(zip(old.cells, move.origins, strict=True)):
         if not cell.source.strip() or (origin and digest(cell.source) == origin.digest):
             continue
-        if origin:
-            receiver = _fill(places[index], cell, origin)
-        else:
-            receiver = _add(index, cell, origins, places, carried)
-        if receiver:
+        if receiver := move.fill(index, origin) if origin else move.add(index):
             receivers.add(receiver.name)
         else:
             unplaced.append(cell)
     lines = [f"Your work went to {' and '.join(sorted(receivers))}."] if receivers else []
-    return lines + [_set_aside(cell, home) for cell in unplaced]
+    return lines + move.warnings + [_set_aside(cell, move.home) for cell in unplaced]
 
 
-def _home(
-    name: str, origins: Sequence[Origin | None], destinations: Sequence[Destination]
-) -> Destination | None:
-    """The notebook with the same name after its number, or else the one most like the old."""
-    keys = [origin.key for origin in origins if origin]
-    kin = [one for one in destinations if ("/" in one.name) == ("/" in name)]
-    same = [one for one in kin if re.sub(r"^\d+", "", one.name) == re.sub(r"^\d+", "", name)]
-    alike = [one for one in kin if sum(key in one.cells for key in keys) > len(keys) / 4]
-    return max(same or alike, key=lambda one: sum(key in one.cells for key in keys), default=None)
+class _Move:
+    """The cells of one old notebook, by index, on their way to their places."""
 
-
-def _place(origin: Origin, home: Destination | None, others: Sequence[Destination]) -> Place | None:
-    for candidates in ([home] if home else [], others):
-        found = [
-            Place(one, *one.cells[origin.key]) for one in candidates if origin.key in one.cells
+    def __init__(self, name: str, old: NotebookNode, destinations: Sequence[Destination]) -> None:
+        self.cells, self.origins = old.cells, trace(old)
+        self.home = home_of(name, self.origins, destinations)
+        # Lessons trade sections. A homework's answers stay in that homework.
+        others = [
+            one for one in destinations if one is not self.home and "/" not in name + one.name
         ]
-        if len(found) == 1:  # "Summary", which every lesson has, marks no place in another
-            return found[0]
-    return None
+        self.places = [place_of(one, self.home, others) if one else None for one in self.origins]
+        # An interrupted update, or an earlier save of this notebook, may have carried some already.
+        self.carried = {(one.name, cell.source): cell for one in destinations for cell in one.added}
+        self.warnings: list[str] = []
 
+    def fill(self, index: int, origin: Origin) -> Destination | None:
+        """Put the learner's version of a cell in the place of the course's."""
+        cell, place = self.cells[index], self.places[index]
+        if place is None and not origin.landmark:
+            place = self._blank_for(index)
+        if place is None or place.cell.cell_type != cell.cell_type:
+            return None
+        destination, present = place.destination, digest(place.cell.source)
+        if present == digest(cell.source):
+            return destination
+        is_taken = present != place.origin.digest
+        if is_taken or (origin.is_heading and origin.digest != place.origin.digest):  # new text
+            return None
+        position = destination.position(place.cell)
+        if lost := self._lost_names(index, destination, position):
+            if not origin.is_exercise:
+                return None
+            self.warnings.append(
+                f"In {destination.name}, {_described(cell)} uses {', '.join(sorted(lost))}, "
+                "which no cell above it makes any more."
+            )
+        self._bring_imports(index, destination, position)
+        place.cell.source = STAMP.sub("", cell.source) + "".join(STAMP.findall(place.cell.source))
+        if "attachments" in cell:
+            place.cell.attachments = cell.attachments
+        destination.has_received = True
+        self.places[index] = place
+        return destination
 
-def _fill(place: Place | None, cell: NotebookNode, origin: Origin) -> Destination | None:
-    """Put the learner's version of a cell in the place of the course's."""
-    if place is None or place.cell.cell_type != cell.cell_type:
-        return None
-    present = digest(place.cell.source)
-    if present == digest(cell.source):
-        return place.destination
-    is_taken = present != place.origin.digest
-    if is_taken or (origin.is_heading and origin.digest != place.origin.digest):  # new text
-        return None
-    place.cell.source = STAMP.sub("", cell.source) + "".join(STAMP.findall(place.cell.source))
-    if "attachments" in cell:
-        place.cell.attachments = cell.attachments
-    place.destination.has_received = True
-    return place.destination
-
-
-def _add(
-    index: int,
-    cell: NotebookNode,
-    origins: Sequence[Origin | None],
-    places: list[Place | None],
-    carried: dict[tuple[str, str], NotebookNode],
-) -> Destination | None:
-    """Beside one of its old neighbours, or else as far down its section as can be traced."""
-    below = [i for i in range(index + 1, len(origins)) if origins[i]][:1]
-    above = []
-    for i in reversed(range(index)):
-        above.append(i)
-        if (origin := origins[i]) and origin.is_heading:
-            break
-    below = [i for i in below if not getattr(origins[i], "is_heading", False) or not above]
-    for i in [*above[:1], *below, *above[1:]]:
-        if place := places[i]:
-            added = carried.get((place.destination.name, cell.source))
+    def add(self, index: int) -> Destination | None:
+        """Beside one of its old neighbours, or else at the end of its section."""
+        cell, above = self.cells[index], self._section_above(index)
+        below = [i for i in range(index + 1, len(self.cells)) if self.origins[i]][:1]
+        below = [i for i in below if not self._is_heading(i) or not above]
+        for i in [*above[:1], *below, *above[1:]]:
+            if not (place := self.places[i]):
+                continue
+            destination = place.destination
+            added = self.carried.get((destination.name, cell.source))
             if added is None:
-                added = _with_new_id(cell)
-                place.destination.insert(added, place.cell, after=i < index)
-            places[index] = place._replace(cell=added)  # so that the next one follows it
-            return place.destination
-    return None
+                beside = destination.rest_of_section(place.cell)[-1 if i in above[1:] else 0]
+                position = destination.position(beside) + (i < index)
+                if self._lost_names(index, destination, position):
+                    return None  # it would stop Run All
+                destination.insert(position, added := _with_new_id(cell))
+                self._bring_imports(index, destination, position)
+            self.places[index] = place._replace(cell=added)  # so that the next one follows it
+            return destination
+        return None
+
+    def _is_heading(self, index: int) -> bool:
+        return bool((origin := self.origins[index]) and origin.is_heading)
+
+    def _section_above(self, index: int) -> list[int]:
+        """From the cell just above, up to the heading."""
+        heading = max(filter(self._is_heading, range(index)), default=0)
+        return list(reversed(range(heading, index)))
+
+    def _blank_for(self, index: int) -> Place | None:
+        """A blank's prompt may have been reworded, so it is known by its section."""
+        cell = self.cells[index]
+        for heading in filter(None, (self.places[i] for i in self._section_above(index)[-1:])):
+            for one in heading.destination.rest_of_section(heading.cell):
+                is_blank = _BLANK.fullmatch(one.source) or one.source == cell.source
+                if is_blank and one.cell_type == cell.cell_type:
+                    return Place(heading.destination, one, Origin(digest(one.source)))
+        return None
+
+    def _missing_names(self, index: int, destination: Destination, position: int) -> set[str]:
+        """What the cell reads, and had above it in the old notebook but has not in the new."""
+        had = names_in([self.cells[index]]).read & names_in(self.cells[:index]).made
+        return had - names_in(destination.notebook.cells[:position]).made
+
+    def _lost_names(self, index: int, destination: Destination, position: int) -> set[str]:
+        imports = names_in(self.cells[:index]).imports
+        return self._missing_names(index, destination, position) - set(imports)
+
+    def _bring_imports(self, index: int, destination: Destination, position: int) -> None:
+        imports = names_in(self.cells[:index]).imports
+        if wanted := sorted(self._missing_names(index, destination, position) & set(imports)):
+            destination.insert(position, new_code_cell("\n".join(imports[n] for n in wanted)))
 
 
 def _set_aside(cell: NotebookNode, home: Destination | None) -> str:
     """Quote a cell at the end of the lesson, where it can be read and cannot stop Run All."""
-    source = STAMP.sub("", cell.source).strip()
-    name = re.search(r'check\("(\w+)"', source)
-    what = f"your answer to {name[1]}" if name else f"the cell that starts {source[:50]!r}"
     if home is None:
-        return f"No place for {what}."
+        return f"No place for {_described(cell)}."
+    source = STAMP.sub("", cell.source).strip()
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
     quoted = _with_new_id(cell) if cell.cell_type == "markdown" else None
     for one in (
@@ -153,8 +141,14 @@ def _set_aside(cell: NotebookNode, home: Destination | None) -> str:
         quoted or new_markdown_cell(f"{fence}python\n{source}\n{fence}"),
     ):
         if all(one.source != other.source for other in home.added):
-            home.insert(one, home.notebook.cells[-1], after=True)
-    return f"No place for {what}. It is quoted at the end of {home.name}."
+            home.insert(len(home.notebook.cells), one)
+    return f"No place for {_described(cell)}. It is quoted at the end of {home.name}."
+
+
+def _described(cell: NotebookNode) -> str:
+    if name := re.search(r'check\("(\w+)"', cell.source):
+        return f"your answer to {name[1]}"
+    return f"the cell that starts {cell.source.strip().splitlines()[0][:50]!r}"
 
 
 def _with_new_id(cell: NotebookNode) -> NotebookNode:

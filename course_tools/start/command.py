@@ -11,7 +11,7 @@ from course_tools import CourseError
 from course_tools.start.update import update
 from course_utils.catalog import lessons
 from course_utils.data import COURSE_ROOT, SOURCE
-from course_utils.work_folder import FIRST_LESSON, MANIFEST, work_folder
+from course_utils.work_folder import EARLIER, FIRST_LESSON, MANIFEST, work_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     folder = (arguments.folder or _default_folder()).expanduser().resolve()
+    if folder.name in ("homework", "data", EARLIER) and _is_work_folder(folder.parent):
+        folder = folder.parent
     if folder in (COURSE_ROOT, SOURCE.parent):
         raise CourseError(
             f"{folder} holds the course itself. Name another folder, such as my-work."
@@ -35,10 +37,12 @@ def run(arguments: argparse.Namespace) -> None:
 def _default_folder() -> Path:
     """Started anywhere inside a work folder, carry on there and do not nest a second one."""
     found = work_folder()
-    is_one = (
-        (found / MANIFEST).exists() or (found / FIRST_LESSON).exists() and (found / "data").is_dir()
-    )
-    return found if is_one else Path("my-work")
+    return found if _is_work_folder(found) else Path("my-work")
+
+
+def _is_work_folder(folder: Path) -> bool:
+    is_format_1 = (folder / FIRST_LESSON).exists() and (folder / "data").is_dir()
+    return is_format_1 or (folder / MANIFEST).exists()
 
 
 def launch(folder: Path) -> None:

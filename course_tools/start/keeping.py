@@ -6,8 +6,7 @@ import time
 from pathlib import Path
 
 from course_tools import CourseError
-
-EARLIER = "earlier-versions"
+from course_utils.work_folder import EARLIER
 
 
 class Keeper:

@@ -11,8 +11,9 @@ from nbformat import NotebookNode
 
 from course_tools import CourseError, notebook_files
 from course_tools.start import origins
-from course_tools.start.carry import Destination, carry
+from course_tools.start.carry import carry
 from course_tools.start.keeping import Keeper, sha
+from course_tools.start.places import Destination, unnumbered
 from course_utils.data import COURSE_ROOT
 from course_utils.work_folder import MANIFEST
 
@@ -53,8 +54,10 @@ def _update_notebooks(keeper: Keeper) -> Iterator[str]:
         yield f"{name} is not the course's, and is left as it is. Rename it to get the course's."
 
     destinations = [Destination(name, current.get(name, new)) for name, new in installed.items()]
-    for name, old in _worked_in(keeper, installed):
-        yield "\n  ".join([f"{name} has a new version.", *carry(name, old, destinations)])
+    yield from sorted(
+        "\n  ".join([f"{name} has a new version.", *carry(name, old, destinations)])
+        for name, old in _worked_in(keeper, installed)
+    )
     for one in destinations:
         if one.has_received:
             if one.name in current:
@@ -62,10 +65,12 @@ def _update_notebooks(keeper: Keeper) -> Iterator[str]:
             keeper.replace(one.name, nbformat.writes(one.notebook).encode(errors="replace"))
         elif one.name not in current:
             keeper.replace(one.name, (NOTEBOOKS / one.name).read_bytes())
-    for name in set(outdated) - set(installed):
+    renumbered = {unnumbered(name): f"is now {name}" for name in installed}
+    for name in sorted(set(outdated) - set(installed)):
         keeper.replace(name, None)
+        yield f"{name} {renumbered.get(unnumbered(name), 'is no longer in the course')}."
     if outdated:
-        yield f"{len(outdated)} notebook(s) were brought up to date."
+        yield "Your notebooks are now up to date."
 
 
 def _names(folder: Path) -> list[str]:

@@ -78,12 +78,19 @@ def test_a_new_folder_gets_lessons_and_data_but_no_solutions(tmp_path, monkeypat
     assert not list(work.rglob("solutions")) and not (work / keeping.EARLIER).exists()
 
 
+@pytest.mark.parametrize("named", [[], ["."]])
 @pytest.mark.parametrize("inside", [".", "homework", "data"])
-def test_starting_inside_a_work_folder_nests_nothing(work, monkeypatch, inside):
+def test_starting_inside_a_work_folder_nests_nothing(work, monkeypatch, inside, named):
     monkeypatch.chdir(work / inside)
-    assert main(["start", "--no-launch"]) == 0
-    assert not list(work.rglob("my-work"))
-    assert (work / file_of("project")).exists()
+    assert main(["start", *named, "--no-launch"]) == 0
+    assert list(work.rglob(file_of("project"))) == [work / file_of("project")]
+
+
+def test_a_kept_notebook_records_progress_in_the_work_folder(work, monkeypatch):
+    answer(work / "00_start_here.ipynb", "room_area")
+    start(work)
+    monkeypatch.chdir(*(work / keeping.EARLIER).iterdir())
+    assert progress_log.log_path().parent == work
 
 
 def test_a_file_or_the_course_itself_is_refused_as_a_work_folder(tmp_path, capsys):
@@ -133,6 +140,46 @@ def test_a_split_lesson_sends_each_note_to_its_own_half(work):
     assert cells[cells.index("first") + 1] == "second = 2"
     assert any("return mine" in cell for cell in sources(work / file_of("how_far_to_trust_it")))
     assert not (work / TRUST).exists()
+
+
+def test_a_note_does_not_follow_a_recurring_title_into_another_lesson(work):
+    edit(work / "02_squared_loss.ipynb", "buggy_mse =", add=[new_markdown_cell("my note")])
+    start(work)
+    assert "my note" in sources(work / file_of("squared_loss"))
+
+
+def test_a_cell_whose_variable_has_gone_is_quoted_and_an_answer_is_pointed_out(work, capsys):
+    path = work / "01_a_line_by_hand.ipynb"
+    edit(path, "buggy_b =", add=[new_code_cell("print(my_sum_xx)"), new_code_cell("print(w)")])
+    answer(path, "taxi_fare", "my_b")
+    start(work)
+    cells = sources(path)
+    assert "print(w)" in cells and "```python\nprint(my_sum_xx)\n```" in cells
+    assert any(cell.startswith("fare = my_b") for cell in cells)
+    assert "your answer to taxi_fare uses my_b" in capsys.readouterr().out
+
+
+def test_an_import_follows_the_answers_that_use_it(work):
+    edit(work / TRUST, "import numpy", lambda old: f"from math import pi, sqrt as root\n{old}")
+    answer(work / TRUST, "standard_error", "root(2)")
+    answer(work / TRUST, "coverage", "root(3)")
+    start(work)
+    cells = sources(work / file_of("how_far_to_trust_it"))
+    assert cells.count("from math import sqrt as root") == 1
+    assert "root(2)" in cells[cells.index("from math import sqrt as root") + 1]
+
+
+def test_free_work_fills_its_blank_though_the_prompt_was_reworded(work, capsys):
+    edit(work / "10_project.ipynb", "# Your plot", lambda _: "plt.plot(test)")
+    edit(work / "10_project.ipynb", "*Double-click", lambda _: "My conclusion.")
+    open_tab = (work / "10_project.ipynb").read_bytes()
+    for _ in range(2):
+        (work / "10_project.ipynb").write_bytes(open_tab)
+        start(work)
+        cells = sources(work / file_of("project"))
+        assert cells.count("plt.plot(test)") == cells.count("My conclusion.") == 1
+        assert len(cells) == len(sources(NOTEBOOKS / file_of("project")))
+        assert f"10_project.ipynb is now {file_of('project')}." in capsys.readouterr().out
 
 
 def test_homework_keeps_its_id_and_answers(work):
