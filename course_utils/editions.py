@@ -18,7 +18,8 @@ from course_utils.display import notebook_shell
 CHANGED = (
     "This lesson has changed since your copy was made, so this part no longer matches the "
     "course. Save this notebook, close its tab, and start the course again (`python3 run.py "
-    "start`, or `course start`). Your answers move to the new version. Then restart the kernel."
+    "start`, or `course start`). Your work is kept. Then restart the kernel. "
+    "A copy under another name is never updated, so carry on in the lesson's own notebook."
 )
 _NAME, _TASK = 3, 2  # characters of a stamp, for each item
 
@@ -29,6 +30,11 @@ def edition(stamp: str) -> None:
     """Tell the checks which version of a lesson this page holds."""
     for start in range(0, len(stamp), _NAME + _TASK):
         _stamped[stamp[start : start + _NAME]] = stamp[start + _NAME : start + _NAME + _TASK]
+
+
+def page_mark() -> str:
+    """A short text that differs from one lesson's page to another's."""
+    return "".join(list(_stamped)[:2])
 
 
 def stamp_of(items: Items) -> str:

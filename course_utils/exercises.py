@@ -9,8 +9,8 @@ from course_utils.checking.exercise import Exercise
 from course_utils.checking.plain import plain
 from course_utils.checking.result import Result
 from course_utils.checking.value import Value
-from course_utils.display import as_html, code_block, panel, publish
-from course_utils.editions import as_on_page
+from course_utils.display import as_html, code_block, notebook_shell, panel, publish
+from course_utils.editions import as_on_page, page_mark
 from course_utils.learning.memory import Memory
 from course_utils.learning.problems import on_show
 from course_utils.learning.skills import Problem
@@ -25,12 +25,12 @@ def check(name: str, answer: Any) -> Result:
     result = exercise if isinstance(exercise, Result) else exercise.check(answer, _latest_answers)
     _latest_answers[name] = answer
     if problem := on_show.get(name):
-        result = _as_practice(problem, result, brief(plain(answer)))
+        result = _as_practice(problem, result, brief(plain(answer)), _this_cell(name))
     result.show_in_notebook()
     if result.status != "not attempted":
-        typed = problem and brief(plain(answer))
+        typed = {"answer": brief(plain(answer)), "cell": _this_cell(name)} if problem else {}
         advice = result.mistake and result.advice
-        _record(name, result.status, mistake=result.mistake, advice=advice, answer=typed)
+        _record(name, result.status, mistake=result.mistake, advice=advice, **typed)
     return result
 
 
@@ -72,7 +72,13 @@ def _find(name: str) -> Exercise | Result:
     return problem.exercise if problem else Result("not attempted", f"Run `{name}()` first.")
 
 
-def _as_practice(problem: Problem, result: Result, typed: str) -> Result:
+def _this_cell(slot: str) -> str:
+    """JupyterLab and VS Code send a cell's id. Without one, a page has one cell for each slot."""
+    request = getattr(notebook_shell(), "parent_header", None) or {}
+    return f"{page_mark()} {request.get('metadata', {}).get('cellId', slot)}"
+
+
+def _as_practice(problem: Problem, result: Result, typed: str, cell: str) -> Result:
     entries = progress_log.read().entries
     if result:
         tries = Memory(entries).first_tries(problem.skill.name)
@@ -81,8 +87,8 @@ def _as_practice(problem: Problem, result: Result, typed: str) -> Result:
             return Result("correct", f"To count it as learned, do one at the first try: {again}.")
         return Result("correct", "First try and unaided, so this skill counts as learned.")
     # Run All draws a new problem above the old answer. That is no miss.
-    last_answers = {one.problem: one.answer for one in entries if one.answer}
-    if any(seed != problem.seed and old == typed for seed, old in last_answers.items()):
+    left_in_cell = [one for one in entries if one.cell == cell][-1:]
+    if any(one.problem != problem.seed and one.answer == typed for one in left_in_cell):
         return Result("not attempted", "That was your answer to an earlier problem. Try this one.")
     return result
 

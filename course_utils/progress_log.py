@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     mistake: str = ""
     advice: str = ""
     answer: str = ""  # the answer to a practice problem, in brief
+    cell: str = ""  # tells apart the cells in which such answers were typed
 
 
 @dataclass

@@ -20,20 +20,21 @@ on_show: dict[str, Problem | None] = {"practice": None, "review": None}
 _last_shown: dict[str, float] = {}
 
 
-def practice(name: str | None = None) -> None:
+def practice(name: str | int | None = None) -> None:
     """Show the next problem, on fresh numbers. `name` picks a skill, or a lesson such as "04"."""
     memory = Memory(progress_log.read().entries)
     choices = {skill.name: [skill] for lesson in lessons() for skill in skills_of(lesson)}
-    for lesson in filter(skills_of, lessons()):
-        choices |= dict.fromkeys((lesson.number, lesson.name), list(skills_of(lesson)))
+    for lesson in lessons():
+        spellings = (lesson.number, lesson.number.lstrip("0") or "0", lesson.name, lesson.notebook)
+        choices |= dict.fromkeys(spellings, list(skills_of(lesson)))
     if name is None:
         begun = list(filter(skills_of, memory.lessons_begun()))
         chosen = begun[::-1] or list(filter(skills_of, lessons()))[:1]
         skills = [skill for lesson in chosen for skill in skills_of(lesson)]
-    elif isinstance(name, str) and name in choices:
-        skills = choices[name]
+    elif (wanted := str(name).removesuffix(".ipynb")) in choices:
+        skills = choices[wanted]
     else:
-        raise UnknownName("skill", name, choices)
+        raise UnknownName("skill or lesson", wanted, choices)
     _show("practice", skills, memory)
 
 
@@ -58,7 +59,8 @@ def _record(question: Question, result: Result) -> str | None:
 
 def _show(slot: str, skills: Sequence[Skill], memory: Memory) -> None:
     if not skills:
-        return publish("There is nothing to practise yet.", panel("Nothing to practise yet."))
+        note = "There is nothing to practise here. `practice()` chooses from other lessons."
+        return publish(note, panel(as_html(note)))
 
     def urgency(skill: Skill) -> tuple[bool, bool, float]:
         last = max(memory.last_practised(skill), _last_shown.get(skill.name, 0))

@@ -66,7 +66,10 @@ def _advice(memory: Memory, done: set[str]) -> Iterator[str]:
     if habit := memory.habit():
         entry, count = habit
         name = entry.mistake.replace("_", " ")
-        yield f"Watch for “{name}”, which has come up {count} times. Last time: {entry.advice}"
+        yield (
+            f"Watch for “{name}”, which has come up {count} times. "
+            f"Last time, in `{entry.name}`: {entry.advice}"
+        )
     known = {item.name for lesson in lessons() for item in lesson.items}
     if earlier := sorted(done - known):
         yield f"Also done, in an earlier version of the course: {', '.join(earlier)}."

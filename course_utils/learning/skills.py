@@ -61,9 +61,9 @@ class Calculation(Skill):
                 why=self.why,
             )
             if self._tells_mistakes_apart(exercise):
-                places = ["the nearest whole number", "1 decimal place"][self.decimals :]
-                rounding = (places or [f"{self.decimals} decimal places"])[0]
-                ask = f"{_fill(self.ask, values)} Answer to {rounding} or better."
+                places = ["the nearest whole number", "at least 1 decimal place"][self.decimals :]
+                rounding = (places or [f"at least {self.decimals} decimal places"])[0]
+                ask = f"{_fill(self.ask, values)} Give {rounding}."
                 return Problem(self, seed, ask, exercise, _worked(exercise))
         raise ValueError(f"The numbers that {self.name} draws never tell its mistakes apart.")
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -115,6 +116,33 @@ def test_an_answer_left_from_an_earlier_problem_is_no_miss():
     practice("score_a_line")
     assert check("practice", old).status == "not attempted"
     assert memory().first_tries("score_a_line") == []
+
+
+def test_a_wrong_answer_counts_though_it_was_given_long_ago():
+    for answer in (1234.5, 2345.5):
+        practice("beat_the_mean")
+        check("practice", answer)
+    practice("score_a_line")
+    assert check("practice", 1234.5).status == "incorrect"
+    check("practice", right())
+    assert not memory().is_learned(BY_NAME["score_a_line"])
+
+
+def test_each_cell_may_hold_an_old_answer_of_its_own(monkeypatch):
+    shell = SimpleNamespace()
+    monkeypatch.setattr("course_utils.exercises.notebook_shell", lambda: shell)
+    statuses = []
+    for cell, answer in [("a", 1234.5), ("b", 2345.5)] * 2 + [("c", 1234.5)]:
+        shell.parent_header = {"metadata": {"cellId": cell}}
+        practice("score_a_line")
+        statuses.append(check("practice", answer).status)
+    assert statuses == [*["incorrect"] * 2, *["not attempted"] * 2, "incorrect"]
+
+
+@pytest.mark.parametrize("name", [4, "4", "04", "gradient_descent", "04_gradient_descent.ipynb"])
+def test_a_lesson_can_be_named_in_any_natural_way(name):
+    practice(name)
+    assert problems.on_show["practice"].skill in skills_of(LESSONS["gradient_descent"])
 
 
 def test_a_check_before_any_problem_says_what_to_run():
