@@ -47,9 +47,13 @@ def _called(lesson: Lesson, functions: str) -> list[str]:
 
 def _lesson(lesson: Lesson) -> Iterator[str]:
     page, called = lesson.folder / "lesson.md", _called(lesson, "check|quiz")
-    if called != (listed := [item.name for item in lesson.items]):
-        odd = ", ".join(sorted(set(called) ^ set(listed))) or "their order"
-        yield f"{page} and ITEMS in exercises.py must have the same items. They differ in {odd}."
+    listed = [item.name for item in lesson.items]
+    for name in sorted(set(listed) - set(called)):
+        yield f"{page}: no cell has a check or quiz for {name}, which is in ITEMS in exercises.py."
+    for name in sorted(set(called) - set(listed)):
+        yield f"{page}: {name} is not in ITEMS in exercises.py."
+    if called != listed and set(called) == set(listed):
+        yield f"{page}: ITEMS in exercises.py must list each item once, in this page's order."
     for name in set(_called(lesson, "explore")) - set(explorer_names()):
         yield f"{page}: there is no explorer {name}."
     if (plan := lesson.folder / "plan.md").exists():
