@@ -59,8 +59,12 @@ SKILLS = [
         "line that predicts height from age. What is its slope?",
         answer="""
             n = len(x)
-            top = n * np.sum(x * y) - np.sum(x) * np.sum(y)
-            bottom = n * np.sum(x**2) - np.sum(x) ** 2
+            sum_x = np.sum(x)
+            sum_y = np.sum(y)
+            sum_xy = np.sum(x * y)
+            sum_xx = np.sum(x**2)
+            top = n * sum_xy - sum_x * sum_y
+            bottom = n * sum_xx - sum_x**2
             answer = top / bottom
         """,
         mistakes=[

@@ -252,6 +252,11 @@ ITEMS: Items = [
                 "np.sqrt(np.mean((price - valued) ** 2)) / len(price)",
                 "np.sqrt(np.sum((price - valued) ** 2) / len(price))",
             ),
+            Mistake(
+                "absolute",
+                "The shapes are mended, but that is the MAE. Square, take the mean, then the root.",
+                "np.mean(np.abs(price - valued.reshape(len(price))))",
+            ),
             Mistake("no_root", "The shapes are mended, but that is the MSE.", "right**2"),
             Mistake("sum", "Take the mean of the squares, not their sum.", Edit("mean", "sum")),
         ],

@@ -45,11 +45,11 @@ SKILLS = [
         follows=["fit_line"],
         title="Predict from centred sums",
         draw=lambda r: dict(
-            x_mean=r.randint(5, 15),
-            y_mean=r.randint(40, 80),
-            top=r.randint(90, 300),
+            x_mean=r.randint(7, 14),
+            y_mean=r.randint(45, 66),
+            top=r.randint(60, 120),
             bottom=r.randint(30, 70),
-            x_new=r.randint(2, 20),
+            x_new=r.randint(3, 16),
         ),
         ask="In a class, hours of study have a mean of {x_mean} and marks a mean of {y_mean}. "
         "With hours as x, Σ(x − x̄)(y − ȳ) is {top} and Σ(x − x̄)² is {bottom}. What mark does "

@@ -69,8 +69,9 @@ HAND_GRADIENT = Value(
         ),
         Mistake(
             "totals_only",
-            "Those are the table's totals. Multiply each by −2/n.",
+            "Each of the table's totals must be multiplied by the whole factor, −2/n.",
             Edit(f"-2 / {N} * ", "", everywhere=True),
+            Edit(f"-2 / {N} * ", "-", everywhere=True),
         ),
     ],
     hints=[

@@ -289,8 +289,7 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "refitted",
-                "That is the R² of a line fitted to the town, which is also the squared "
-                "correlation. Score the county's line as it stands.",
+                "That is the R² of the town's own best line. Score the county's line as it stands.",
                 f'1 - np.var(town["price"] - {TOWN_PREDICTIONS}) / np.var(town["price"])',
             ),
             Mistake(

@@ -37,7 +37,8 @@ SKILLS = [
         draw=lambda r: dict(
             w=r.randint(60, 400), coin=r.choice([100, 1000]), box=r.choice([6, 12, 24])
         ),
-        ask="A model of a weekly bill in dollars has `coef_` = {w}, with bottles as its feature. "
+        ask="A model of a perfume shop's bill in dollars has `coef_` = {w}, with bottles as its "
+        "feature. "
         "You fit again with the feature in crates of {box} bottles, and the bill in units of "
         "${coin:,}. What is the new `coef_`?",
         answer="answer = w * box / coin",
