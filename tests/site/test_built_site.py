@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from course_tools import notebook_files
+from course_tools.homework.folder import bundled_names
 from course_utils import catalog
 from course_utils.data import COURSE_ROOT
 from tests.site import faults
@@ -153,10 +154,11 @@ def test_the_formula_sheet_prints_on_one_page(browser, site):
             assert page.pdf(format=paper).count(b"/Type /Page\n") == 1, paper
 
 
-def test_downloads_are_the_lessons_and_no_homework(site):
+def test_downloads_are_the_lessons_and_the_handouts(site):
     downloads = site / "notebooks"
     found = {path.relative_to(downloads).as_posix() for path in site.rglob("*.ipynb")}
-    assert found == {f"{folder}{name}.ipynb" for name in LESSONS for folder in ("", "solutions/")}
+    wanted = {f"{folder}{name}.ipynb" for name in LESSONS for folder in ("", "solutions/")}
+    assert found == wanted | {f"homework/{name}.ipynb" for name in bundled_names()}
     for name in found:
         assert (downloads / name).read_bytes() == (COURSE_ROOT / "notebooks" / name).read_bytes()
     assert {path.stem for path in site.glob("*.html")} == set(PAGES)
