@@ -3,7 +3,7 @@
 Each line of IN has "exercise", "cell" (as typed), "right" (true or false) and, if wanted,
 "earlier" (cells to run first). Each attempt runs in IPython, from the state that its lesson's
 solved notebook has reached just before that exercise. A cell with no `check` is given the lesson's.
-OUT repeats each line, with "status", "mistake", "where", "message" and the cell's "seconds".
+OUT repeats each line, with "status", "mistake", "where", "message" and its CPU "seconds".
 The status is "error" if the cell stops before its check. Only a reader can tell a false cause.
 """
 
@@ -82,9 +82,9 @@ def _reply(shell: InteractiveShell, attempt: Attempt, check_line: str) -> Attemp
         _run(shell, cell)
     cell = attempt["cell"] if "check(" in attempt["cell"] else f"{attempt['cell']}\n\n{check_line}"
     with mock.patch.object(Result, "show", autospec=True) as show:
-        start = time.perf_counter()
+        start = time.process_time()
         run = _run(shell, cell)
-        seconds = round(time.perf_counter() - start, 3)
+        seconds = round(time.process_time() - start, 3)
     if not show.called:
         error = repr(run.error_before_exec or run.error_in_exec)
         return {"status": "error", "mistake": None, "where": None, "message": error, "seconds": 0}
@@ -108,7 +108,7 @@ def summary(found: list[Attempt]) -> str:
         f"{len(wrong)} wrong answers: {sum(one['status'] == 'correct' for one in wrong)} accepted, "
         f"{sum(bool(one['mistake']) for one in wrong)} named, {helped} named or pointed at.\n"
         f"{len(found) - len(checked)} cells stopped before their check.\n"
-        f"Slowest cell: {max(one['seconds'] for one in found):.2f} s."
+        f"Slowest cell: {max(one['seconds'] for one in found):.2f} s of CPU."
     )
 
 

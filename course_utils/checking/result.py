@@ -104,11 +104,9 @@ def incorrect(mistake: str | None, advice: str, evidence: str = "") -> Result:
 def possibly(fits: Sequence[Fit], otherwise: Result | None, thing: str) -> Result:
     """Offer listed mistakes as possibilities. One that fits alone gives the result its name."""
     advice = {fit.name: fit.advice for fit in fits}
-    slips = "one of these slips" if len(advice) > 1 else "this slip"
-    text = (
-        f"Your {thing} matches what you would get if you made {slips}, though the cause may be "
-        f"another: {' Or: '.join(f'“{one}”' for one in advice.values())}"
-    )
+    slips = "one of these slips, which give" if len(advice) > 1 else "this slip, which gives"
+    quoted = " Or: ".join(f"“{one}”" for one in advice.values())
+    text = f"Perhaps you made {slips} the same {thing}: {quoted}"
     name = fits[0].name if len(advice) == 1 else None
     return Result("incorrect", text, name, fits=list(fits), otherwise=otherwise)
 

@@ -11,7 +11,6 @@ from course_utils.checking.compare import how_it_differs, same, shape_problem
 from course_utils.checking.diagnosis import source
 from course_utils.checking.diagnosis.explain import in_notebook
 from course_utils.checking.diagnosis.goal import Goal
-from course_utils.checking.diagnosis.program import Program
 from course_utils.checking.evidence import brief
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.plain import has_blank, numbers, plain
@@ -26,13 +25,9 @@ class Value(Exercise):
     def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
         got = plain(answer)
         result = self.judge(got, earlier)
-        if result.status == "correct" or self.is_text:
+        if result.status == "correct" or _is_chosen(got, self.model):
             return result
         return in_notebook(result, self.goal, [got], lambda: source.of_value(self._variables))
-
-    @cached_property
-    def is_text(self) -> bool:
-        return isinstance(getattr(Program(self.written()).result(0), "value", None), str)
 
     @cached_property
     def goal(self) -> Goal:
@@ -61,7 +56,7 @@ class Value(Exercise):
         fits = [fit._replace(is_exact=fit in fits) for fit in near]
         if not fits:
             return general
-        if self.is_text:  # a letter is chosen, not worked out
+        if _is_chosen(got, expected):
             return fits[0].result()
         result = possibly(fits, general, "number" if np.isscalar(expected) else "answer")
         if general.mistake == "rounded_too_far":
@@ -126,8 +121,8 @@ class Value(Exercise):
                 if changes and self._close(got, self.evaluate(**data | changes)):
                     return incorrect(
                         "rounded_too_early",
-                        "Your number matches what you would get if you rounded an earlier value "
-                        "before using it. If you did, keep every digit until the last step.",
+                        "Perhaps you rounded an earlier value before using it, which gives the "
+                        "same number. If you did, keep every digit until the last step.",
                     )
         if not same(got, expected, 0.03, 0.5 * 10.0**-self.decimals):
             return None
@@ -138,7 +133,7 @@ class Value(Exercise):
         parts = zip(got, expected, strict=True) if is_several else [(got, expected)]
         if all(_is_rounding_of(part, wanted) for part, wanted in parts):
             advice = (
-                "Your number matches what you would get if you rounded too far. If you did, give "
+                "Perhaps you rounded too far, which gives the same number. If you did, give "
                 f"it to {needed}. If not, check your steps."
             )
             return incorrect("rounded_too_far", advice)
@@ -158,6 +153,14 @@ class Value(Exercise):
         wrong = [f"`{name}`" for name, part, wanted in parts if not self._close(part, wanted)]
         rest = " The rest is right." if len(wrong) < len(names) else ""
         return f"Look again at {' and '.join(wrong)}.{rest}"
+
+
+def _is_chosen(got: Any, expected: Any) -> bool:
+    """Whether the fault is in a word or a letter, which is chosen and not worked out."""
+    theirs, parts = (one if isinstance(one, tuple | list) else [one] for one in (got, expected))
+    words = [part for part in parts if isinstance(part, str)]
+    is_missing = (not any(same(one, word, 0) for one in theirs) for word in words)
+    return len(words) == len(parts) or any(is_missing)
 
 
 def _is_rounding_of(got: Any, expected: Any) -> bool:

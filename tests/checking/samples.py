@@ -99,4 +99,4 @@ def run(cell, variables):
 
 def reply(exercise, cell, earlier=""):
     variables = run(f"import numpy as np\n{exercise.given}\n{earlier}", {"exercise": exercise})
-    return run(f"{cell}\nresult = exercise.check({exercise.target}, {{}})", variables)["result"]
+    return run(f"{cell}\nresult = exercise.check(({exercise.target}), {{}})", variables)["result"]

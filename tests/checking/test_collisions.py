@@ -11,13 +11,19 @@ import pytest
 from course_tools.homework.folder import EXAMPLE_ID, bundled_names, load_homework
 from course_utils.checking import Edit, Function, Raises, Value
 from course_utils.checking.diagnosis.edits import changes
+from course_utils.checking.diagnosis.program import label
 from course_utils.checking.diagnosis.trials import Trials, unnoticed
 from tests.support.course import EXERCISES, each
+
+
+def has_words(answer):
+    return any(map(has_words, answer)) if isinstance(answer, tuple) else isinstance(answer, str)
+
 
 BY_HAND = [
     one
     for one in EXERCISES
-    if isinstance(one, Value) and not one.is_text and "import" not in one.task
+    if isinstance(one, Value) and "import" not in one.task and not has_words(one.model)
 ]
 # The worked answer squares a 2, but the learner solves an equation on paper and types no power.
 HARMLESS = {"lowest_point": [("best_w = (2 * 9 + 1) / (2*2 + 1)", "the right answer")]}
@@ -42,6 +48,13 @@ def nudged(value):
     return value
 
 
+def turns_a_power_over(change, model):
+    """Nobody types 2**4 for 4**2."""
+    return change.kind == "order" and any(
+        label(node) == "Pow" and model.span(node) == change.span for node in model.nodes
+    )
+
+
 def collisions(exercise):
     """Yield each of the commonest slips that gives the right answer on these numbers only."""
     goal = exercise.goal
@@ -60,7 +73,8 @@ def collisions(exercise):
             known.append(
                 (mistake.name, on_both(code if isinstance(way, str) else exercise.written(way)))
             )
-    slips = [one.text for one in changes(model, []) if one.size == 1 and ") ** (" not in one.text]
+    common = [one for one in changes(model, []) if one.size == 1]
+    slips = [one.text for one in common if not turns_a_power_over(one, model)]
     no_powers = {model.text.replace("**", sign) for sign in "^*"} - {model.text}
     for slip in [*no_powers, *slips]:
         try:

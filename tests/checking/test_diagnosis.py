@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from course_utils.checking import Value
+from course_utils.checking import Expression, Mistake, Value
 from course_utils.checking.diagnosis.guards import Guard, Stopped
 from course_utils.checking.diagnosis.program import Program
 from course_utils.checking.diagnosis.trials import Trials, unnoticed
@@ -31,7 +31,7 @@ from tests.checking.samples import (
     run,
 )
 
-HEDGE = "matches what you would get if"
+HEDGE = "Perhaps"
 FIT = "def error(x, y):\n    w, b = np.polyfit(x, y, 1)\n    r = y - (w * x + b)\n"
 NOISE = FIT + "    s = np.sqrt(np.sum(r**2) / (len(x) - 2))\n"
 SPREAD = "    return s / np.sqrt(np.sum((x - x.mean()) ** 2))"
@@ -57,7 +57,7 @@ for w in slopes:
          "np.sum(r**2) / len(x) - 2", "brackets"),
         (ERROR, NOISE + "    return s / np.std(x)", "np.std(x)", "`s` are right so far"),
         (ERROR, FIT + "    s = np.std(r)\n    d = np.std(x)\n    return s / d",
-         "np.std(r)", "Start"),
+         "s / d", "`r` are right so far"),
         (WALK, LOOP + "    w -= 0.01 * dw\n    return w", "w -= 0.01 * dw", "indentation"),
         (MSE, "mse = lambda y, p: np.median((y - p) ** 2)", "np.median((y - p) ** 2)", "relative"),
         (CHAIN, "chain = 2 * (5 + 3*w) * (-3)", "5 + 3*w", "sign"),
@@ -126,6 +126,70 @@ def test_a_typed_number_gets_a_possibility(exercise, cell, mistake):
     result = reply(exercise, cell)
     assert (result.mistake, result.where) == (mistake, None)
     assert HEDGE in result.message
+
+
+SUMS = Value(
+    name="sums",
+    given="x, y = np.array([1, 3, 4, 6]), np.array([5, 8, 11, 14])",
+    answer="sums = np.sum(x * y), np.sum(x**2)",
+)
+START = Value(name="start", answer="start = (38 - 96 / 52 * 14) / 4", decimals=2)
+POWER = Expression(
+    name="power", symbols="w", given="import sympy", answer="w = sympy.symbols('w')\npower = 6 * w"
+)
+WORD_AND_NUMBER = Value(
+    name="pair",
+    given=SQUARES.given,
+    answer="word, total = 'funnel', np.sum(price[size > 6] ** 2)",
+    mistakes=[
+        Mistake("every_row", "Pick the rows.", "(word, np.sum(price**2))"),
+        Mistake("curve", "It has no bend.", "('curve', total)"),
+    ],
+)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cell", "slip", "false_kind"),
+    [
+        (SUMS, "sums = 1*5 + 3*8 + 4*12 + 6*14, 62", "12", "operation"),  # 1**5 mends it too
+        (START, "start = (14 - 1.846 * 38) / 4", "14", "too many"),  # so does leaving out the 38
+        (SLOPE, "slope = (4*157 - 14*38) / (4*62 - 14)", "14", "variable"),
+        (POWER, "w = sympy.symbols('w')\npower = 3 * w", "3", "old value"),  # and so does w += w
+    ],
+)
+def test_an_edit_that_works_by_luck_is_not_given_as_the_cause(exercise, cell, slip, false_kind):
+    result = reply(exercise, cell)
+    assert slip in result.where and "symbols" not in result.where
+    assert false_kind not in result.message
+
+
+def test_in_a_loop_no_single_line_is_blamed_without_a_mend():
+    cell = LOOP.replace("-2 *", "-7 * np.std(y) *") + "        w = w - 0.01 * dw + 5\n    return w"
+    assert reply(WALK, cell).where.startswith("for i in")
+
+
+def test_variables_from_elsewhere_are_listed_when_no_swap_mends_them():
+    result = reply(SLOPE, "slope = top / bottom", "top, bottom = 445.0, 2.9")
+    assert "reads `top` and `bottom` from another part" in result.pointer
+
+
+def test_beside_a_word_a_number_is_still_diagnosed():
+    def replied(answer):
+        return reply(WORD_AND_NUMBER, f"word, total = {answer}")
+
+    assert replied("'funnel', np.sum(price[size < 6] ** 2)").where == "size < 6"
+    assert HEDGE in replied("'funnel', 890.5").message
+    assert replied("'curve', 751.25").message == "It has no bend."
+
+
+def test_another_route_to_a_listed_mistake_keeps_it_as_a_possibility():
+    row = Value(
+        name="row",
+        given="ids, area = np.arange(9000) + 7, np.abs(np.arange(9000) - 5873)",
+        answer="row = ids[np.argmin(area)]",
+        mistakes=[Mistake("position", "That is its position.", "np.argmin(area)")],
+    )
+    assert reply(row, "row = list(area).index(0)").mistake == "position"
 
 
 def test_a_line_is_not_blamed_for_taking_another_route():
@@ -230,6 +294,11 @@ squares = np.sum(size**3) + len(kept) * 0 + w * np.mean(np.random.normal(0, 1, 2
         "long.dump('made.txt')",
         "list(map(open, ['made.txt'], 'w'))",
         "np.pi = 3\n1",
+        "np.polyfit(long, long, 60.5)",
+        "np.polynomial.Polynomial.fit(long, long, 60)",
+        "np.ones(np.array([300, 200, 100]))",
+        "np.polyval(long[:1000], long)",
+        "long.astype(str).astype(object) * 10**4",
     ],
 )
 def test_a_trial_that_would_hang_or_do_harm_is_stopped(code, tmp_path, monkeypatch):

@@ -51,7 +51,7 @@ def results(tmp_path_factory):
         ("misspelt", "uses intercpt"),
         ("unmendable", "Look at np.ptp(y) + 100"),
         ("sign", "Check the sign"),
-        ("typed", "matches what you would get if"),
+        ("typed", "Perhaps"),
         ("overwritten", "rule_b"),
     ],
 )

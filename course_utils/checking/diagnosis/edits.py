@@ -2,7 +2,6 @@
 
 import ast
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -29,6 +28,7 @@ _RELATIVES = [
     "log log10 log2", "sqrt square abs", "ones zeros", "percentile quantile", "coef_ intercept_",
     "count sum", "size sum", "iloc loc", "params bse pvalues tvalues", "hstack column_stack vstack",
     "any all", "transform fit_transform", "cov corrcoef", "rsquared rsquared_adj",
+    "stderr intercept_stderr", "slope intercept rvalue",
 ]  # fmt: skip
 _BY_AXIS = ("mean", "sum", "std", "var", "min", "max")
 _ROUNDERS = ("round", "around", "int", "floor", "ceil", "rint")
@@ -113,7 +113,8 @@ def _swaps(program: Program, node: Any, variables: list[str]) -> Iterator[_Swap]
             new = f"np.{other}" if is_bare and other != "len" else other
             yield _Swap(1, "relative", node, (end - len(word), end), new)
     items = getattr(node, "elts", node.args if isinstance(node, ast.Call) else [])
-    for one, other in itertools.combinations(items if len(items) < 6 else [], 2):
+    is_names = all(isinstance(getattr(one, "value", 0), str) for one in items)  # any order will do
+    for one, other in itertools.combinations(items if len(items) < 6 and not is_names else [], 2):
         (start, first_end), (second, end) = program.span(one), program.span(other)
         new = program.piece(other) + program.text[first_end:second] + program.piece(one)
         yield _Swap(1, "order", node, (start, end), new)
@@ -130,6 +131,8 @@ def _operator_swaps(program: Program, node: Any) -> Iterator[_Swap]:
             start, end = program.span(left)[1], program.span(right)[0]
             symbol = program.text[start:end].strip("() \n\\")
             start = program.text.find(symbol, start)
+            if symbol == "=" and isinstance(left, ast.Name) and program.origin(left) is None:
+                return  # there is no old value to build on
             for other in _OPERATORS.get(symbol, "").split():
                 is_sign = {symbol[0], other[0]} == {"+", "-"}
                 kind = "sign" if is_sign else "comparison" if symbol[0] in "<>!" else "operator"
@@ -177,7 +180,7 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
         return f"({program.text[start:cut]}({new}){program.text[resume:end]})"
 
     if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Add | ast.Mult):
-        yield 1, "order", re.sub("[AB]", lambda m: parts[m[0] == "A"], _outline(node))
+        yield 1, "order", ast.unparse(ast.BinOp(node.right, node.op, node.left))
     if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Subscript):
         kind = "rounding" if label(node) in _ROUNDERS else "extra"
         kind = "sign" if isinstance(node, ast.UnaryOp) else kind
@@ -220,23 +223,22 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
     yield from ((4, "missing", f"{whole} {op} {name}") for op in "+-*/" for name in variables)
 
 
-def _outline(node: ast.BinOp) -> str:
-    return ast.unparse(ast.BinOp(ast.Name("A"), node.op, ast.Name("B")))
-
-
 def _renamings(program: Program, names: Sequence[str]) -> Iterator[Change]:
-    """Two names that have changed places, or several outside ones taken for others."""
-    uses = sorted((one for one in values(program) if isinstance(one, ast.Name)), key=program.span)
-    used = list(dict.fromkeys(node.id for node in uses))
+    """Two names or numbers that have changed places, or several outside names taken for others."""
+    atoms = [one for one in values(program) if isinstance(one, ast.Name | ast.Constant)]
+    uses = {node: program.piece(node) for node in sorted(atoms, key=program.span)}
+    used = [word for word in dict.fromkeys(uses.values()) if word in program.read]
+    numbers = [word for word in dict.fromkeys(uses.values()) if word[0].isdigit()]
     own = [node.arg for node in program.nodes if isinstance(node, ast.arg)]
     strays = [name for name in used if name not in program.assigned and name not in names]
-    plans = [("swapped", {a: b, b: a}) for a, b in itertools.combinations(used[:6], 2)]
+    pairs = [*itertools.combinations(used[:6], 2), *itertools.combinations(numbers[-6:], 2)]
+    plans = [("swapped", {a: b, b: a}) for a, b in pairs]
     for pair in itertools.combinations(strays[:3], 2):
         meant = itertools.permutations((own or names)[:6], 2)
         plans += [("name", dict(zip(pair, others, strict=True))) for others in meant]
     for kind, plan in plans:
-        found = [node for node in uses if node.id in plan]
-        yield _applied(program, [_Swap(2, kind, n, program.span(n), plan[n.id]) for n in found])
+        found = {node: plan[word] for node, word in uses.items() if word in plan}
+        yield _applied(program, [_Swap(2, kind, n, program.span(n), found[n]) for n in found])
 
 
 def _moves(program: Program) -> Iterator[Change]:

@@ -138,8 +138,8 @@ def _overwritten(result: Result, search: Search) -> Result | None:
             ]
             advice = (
                 f"Your code is right, but the value in {quoted(dict(uses or lent))} is not the one "
-                "that this exercise starts from. If you have reused a name, run the cell that "
-                "first set it, then this one. If it is an earlier answer of yours, mend that."
+                "that this exercise needs. Find where it was last set: the name may have been used "
+                "for something else. If it is an earlier answer of yours, mend that."
             )
             reply = incorrect("overwritten_variable", advice)
             return marked(reply, program, uses[0][1]) if uses else reply
@@ -149,13 +149,10 @@ def _overwritten(result: Result, search: Search) -> Result | None:
 def _stray(result: Result, search: Search) -> Result | None:
     """A variable from elsewhere in the notebook, read by accident."""
     program, goal, steps = search.program, search.goal, search.trials.steps
-    strays = [
-        (name, span)
-        for name, span in _uses(program, program.outside - goal.model.program.outside)
-        if span in steps or result.mistake == "notebook_variable"
-    ]
+    is_suspected = result.mistake == "notebook_variable"
+    strays = [(name, span) for name, span in _strays(search) if span in steps or is_suspected]
     if not strays:
-        return result if result.mistake == "notebook_variable" else None
+        return result if is_suspected else None
     spans = {span for _, span in strays}
     swap = search.best([one for one in search.changes if one.kind == "name" and one.span in spans])
     kept = swap.mended.read if swap and swap.mended else program.read
@@ -163,9 +160,7 @@ def _stray(result: Result, search: Search) -> Result | None:
     if goal.is_function:
         is_constant = all(len(steps.get(span, [[]])[0]) == 1 for _, span in strays)
         is_listed = result.otherwise is not None and result.otherwise.fits
-        if result.mistake != "notebook_variable":
-            return None
-        if is_constant and not blamed and (is_listed or search.mend):
+        if not is_suspected or (is_constant and not blamed and (is_listed or search.mend)):
             return None
         return marked(result, program, (blamed or strays)[0][1])
     if not blamed or blamed[0][0] in goal.data:
@@ -212,10 +207,21 @@ def _pointed(result: Result, search: Search) -> Result:
     finding = search.mend or search.graft
     if failure and (finding is None or (is_named and result.mistake != "list_as_array")):
         return marked(result, program, failure, "Python stopped at {}.")
+    if is_named and finding:
+        is_apt = not search.is_right(finding)
+        return marked(result, program, finding.span, "Look at {}.") if is_apt else result
+    sentences = []
+    strays = [name for name, span in _strays(search) if span in search.trials.steps]
+    if strays := [name for name in strays if name not in search.goal.given and not finding]:
+        sentences.append(
+            f"Your code reads {quoted(dict.fromkeys(strays))} from another part of the notebook: "
+            "check that this is what you mean."
+        )
     if is_named:
-        return marked(result, program, finding.span, "Look at {}.") if finding else result
-    finding = finding or search.departure()
-    sentences = [_finding(finding, search)]
+        is_open = sentences and result.fits  # the cause is only offered
+        return dataclasses.replace(result, pointer=sentences[0]) if is_open else result
+    finding = finding or search.last_line()
+    sentences.insert(0, _finding(finding, search))
     if good := search.right_so_far(finding.span):
         sentences.append(f"{quoted(good)} {'are' if good[1:] else 'is'} right so far.")
     return marked(result, program, finding.span, "{}", " ".join(sentences))
@@ -225,11 +231,6 @@ def _finding(finding: Finding, search: Search) -> str:
     piece = quoted([search.program.text[slice(*finding.span)]])
     if finding.kind == "result":
         return f"Look at {piece}, which gives the wrong result. {CHECK['piece']}"
-    if finding.kind == "route":
-        return (
-            f"Start at {piece}. The worked answer has no such step, so unless you are taking "
-            "another route, the first slip is there."
-        )
     effect = "gives the right result" if finding.is_whole else "mends that part of your answer"
     change = "One small change" if finding.mended else "A change"
     return f"{change} to {piece} {effect}. {CHECK[finding.kind]}"
@@ -247,11 +248,15 @@ def _typed(result: Result, goal: Goal, got: Digest, program: Program | None) -> 
     guesses = {GUESS.get(kind) for kind, slip in goal.slips if goal.agree(got, slip)} - {None}
     if 0 < len(guesses) <= 2:
         guess = ", or if ".join(sorted(map(str, guesses)))
-        pointer = f"It matches what you would get if {guess}, though that may be chance."
+        pointer = f"Perhaps it is chance, but you would get the same if {guess}."
     else:
         pointer = "If you type your working in place of the number, the check can point into it."
     pointer = f"{result.pointer} {pointer if program or guesses else ''}"
     return dataclasses.replace(result, pointer=pointer.strip())
+
+
+def _strays(search: Search) -> list[tuple[str, Span]]:
+    return _uses(search.program, search.program.outside - search.goal.model.program.outside)
 
 
 def _uses(program: Program, names: set[str]) -> list[tuple[str, Span]]:

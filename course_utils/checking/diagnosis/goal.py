@@ -8,7 +8,7 @@ from typing import Any
 
 from course_utils.checking.diagnosis.edits import changes
 from course_utils.checking.diagnosis.guards import is_data
-from course_utils.checking.diagnosis.program import Program
+from course_utils.checking.diagnosis.program import Program, label
 from course_utils.checking.diagnosis.trials import Digest, Trials, digest
 
 
@@ -83,6 +83,15 @@ class Goal:
             for other in self.model.steps.values()
         )
 
+    def is_sure_of(self, operation: str, step: Sequence[Digest]) -> bool:
+        """The same, beyond chance. A round number must come from the same operation too."""
+        numbers, program = [number for case in step for number in case], self.model.program
+        if is_telling(numbers):
+            return self.has_step(step)
+        alike = (program.span(node) for node in program.nodes if label(node) == operation != "")
+        is_large = any(abs(number) > 20 for number in numbers)
+        return is_large and any(self.model.steps.get(span) == step for span in alike)
+
     @cached_property
     def slips(self) -> list[tuple[str, Digest]]:
         """What the commonest kinds of slip would make of the worked answer."""
@@ -100,7 +109,7 @@ def is_telling(numbers: Iterable[float]) -> bool:
     found = [abs(number) for number in numbers if math.isfinite(number)]
     return len(set(found)) > 3 or any(
         all(
-            len(f"{number * times:.9e}".partition("e")[0].rstrip("0")) > 4 for times in range(1, 13)
+            len(f"{number * times:.9e}".partition("e")[0].rstrip("0")) > 4 for times in range(1, 31)
         )
         for number in found
     )

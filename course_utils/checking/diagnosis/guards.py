@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from numpy.polynomial import Polynomial
 
 _LARGEST = 2_000_000  # entries in one array
 _COSTS = {"builtins": 1, "math": 1, "numpy": 8, "statistics": 60, "sympy": 80, "pandas": 190}
@@ -33,7 +34,7 @@ LinearRegression Ridge StandardScaler SimpleImputer OneHotEncoder ColumnTransfor
 make_pipeline fit predict score transform fit_transform mean_squared_error mean_absolute_error
 root_mean_squared_error r2_score train_test_split cross_val_score KFold GroupKFold TimeSeriesSplit
 split OLS from_formula add_constant conf_int get_prediction summary_frame linregress pearsonr
-default_rng RandomState permutation shuffle"""
+default_rng RandomState permutation shuffle ppf cdf sf zscore expit LeaveOneGroupOut poly1d"""
 # Calls whose numbers say how much to make.
 _SIZING = """arange choice empty eye full identity integers linspace normal ones outer polyfit
 randint range repeat sample tile uniform zeros"""
@@ -65,6 +66,8 @@ class Guard:
     def operate(self, name: str, left: Any, right: Any) -> Any:
         self.spend(2 + max(_COSTS.get(library(left), 0), _COSTS.get(library(right), 0)) / 2)
         name_alone = name.removeprefix("i")
+        if name_alone == "mul" and (_holds_text(left) or _holds_text(right)):
+            raise Stopped  # it would repeat every word
         self._allow(max(_result_size(name_alone, left, right), _width(left), _width(right)))
         return getattr(operator, f"__{name}__")(left, right)
 
@@ -117,7 +120,7 @@ def is_data(value: Any) -> bool:
 
 
 def is_harmless(function: Any) -> bool:
-    if _is_guarded(function) or isinstance(function, np.ufunc) or not callable(function):
+    if _is_guarded(function) or isinstance(function, np.ufunc | np.poly1d | Polynomial):
         return True
     return library(function) in _COSTS and getattr(function, "__name__", "") in _ALLOWED
 
@@ -140,10 +143,15 @@ def _would_go_astray(name: str, given: list[Any]) -> bool:
     if name in ("polyfit", "lstsq", "pinv"):
         arrays = [np.abs(np.asarray(one, dtype=float)) for one in given[:2]]
         return not (all((one < 1e30).all() for one in arrays) and (arrays[0] > 1e-30).any())
-    if name in ("sum", "mean", "cumsum", "prod", "std", "var", "median") and size(given[0]) > 2000:
-        types = np.ravel(getattr(given[0], "dtypes", getattr(given[0], "dtype", [])))
-        return any(one.kind not in "biuf" for one in types)
-    return False
+    is_total = name in ("sum", "mean", "cumsum", "prod", "std", "var", "median")
+    return is_total and _holds_text(given[0])
+
+
+def _holds_text(value: Any) -> bool:
+    if math.prod(_shape(value)) <= 200:
+        return False
+    types = np.ravel(getattr(value, "dtypes", getattr(value, "dtype", [])))
+    return any(one.kind not in "biuf" for one in types)
 
 
 def _is_guarded(function: Any) -> bool:
@@ -176,27 +184,39 @@ def _result_size(name: str, left: Any, right: Any) -> float:
     return math.prod(map(max, zip((1, 1, *one)[::-1], (1, 1, *other)[::-1], strict=False)))
 
 
+def _count(value: Any) -> float:
+    """The most that an argument could ask for: any number may be a length, and an array a shape."""
+    array = np.ravel(value)
+    if array.dtype.kind not in "iuf":
+        return max(array.size, 1)
+    lengths = np.fmax(np.abs(array.astype(float)), 1)
+    return float(lengths.prod() if array.size <= 64 else lengths.sum())
+
+
 def _call_size(function: Any, name: str, given: list[Any]) -> float:
     if name in ("round", "around"):
         return size(given[0]) + sum(abs(places) ** 3 for places in given[1:2])
     if name in ("arange", "range"):
         start, stop, step = [0, *given, 1] if len(given) == 1 else [*given, 1][:3]
         return 10 * abs((stop - start) / step)
+    if name in ("polyfit", "fit") and library(function) == "numpy":
+        return size(given[0]) * max([1.0, *map(_count, given[2:])]) ** 2
+    if name == "polyval":
+        return size(given[0]) * (size(given[-1]) + 200)
     if name in _SIZING.split():
-        flat = [part for one in given for part in (one if isinstance(one, tuple) else [one])]
-        counts = [abs(int(n)) if isinstance(n, numbers.Integral) else size(n) for n in flat] or [1]
-        if name == "polyfit":
-            return counts[0] * counts[2] ** 2 if len(counts) > 2 else 1
+        counts = [_count(one) for one in given] or [1]
         if name in ("choice", "integers", "linspace", "normal", "randint", "sample", "uniform"):
-            return max(counts[-1], size(given[0])) * (
-                counts[-2] if tuple in map(type, given) else 1
-            )
-        return math.prod(max(count, 1) for count in counts) ** (1 + (name in ("eye", "identity")))
+            return max(counts[-1], size(given[0]))
+        return math.prod(counts) ** (1 + (name in ("eye", "identity")))
     if name in ("cov", "corrcoef") and len(_shape(given[0])) > 1:
         return max(_shape(given[0])[library(function) == "pandas" :]) ** 2
     if name == "get_dummies":
-        return size(given[0]) * int(np.max(given[0].nunique()))
+        table, named = given[0], [one for one in given[1:] if isinstance(one, list)]
+        if table.ndim > 1:
+            table = table[named[0]] if named else table.select_dtypes(exclude="number")
+        return size(given[0]) + len(table) * int(np.sum(table.nunique()))
     is_pairwise = isinstance(function, np.ufunc) or name in ("pow", "dot", "where", "clip")
+    is_pairwise |= library(function) == "scipy"
     pairs = [_result_size(name, one, given[-1]) for one in given[:-1] if is_pairwise]
     by_item = 10 if library(function) in ("builtins", "statistics") and name != "len" else 1
     return max([by_item * sum(map(size, given)), *pairs]) if name != "len" else 0

@@ -49,8 +49,8 @@ def is_borne_out(fit: Fit, search: Search) -> bool | None:
         return True
     if "right" in variant.read:  # it says how the result is off, and not how it was reached
         return False if mend and mend.kind in ("brackets", "indent", "update") else None
-    if not is_alike:
-        return False
+    if not is_alike:  # another route can reach the same slip
+        return None if not mend and is_telling(search.got[0]) else False
     if added and not added - theirs.features and not mend:
         return True
     return False if mend and search.is_telling else None

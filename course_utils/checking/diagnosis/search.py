@@ -14,7 +14,7 @@ from course_utils.checking.diagnosis.trials import Digest, Trials
 
 
 class Finding(NamedTuple):
-    kind: str  # an edit's kind, or "piece", "result" or "route" where no edit mends it
+    kind: str  # an edit's kind, or "piece" or "result" where no edit mends it
     span: Span
     mended: Program | None = None
     is_whole: bool = True  # False if it mends only the first of several wrong results
@@ -40,22 +40,23 @@ class Search:
     @cached_property
     def mend(self) -> Finding | None:
         """The smallest edit that works. A graft shows where the larger ones are worth trying."""
-        small = self.best(self._likely(1, 2), 0.5)
+        small = self.best(self._likely(1, 2), 0.6)
         if small is not None:
             return small
         fault = self.graft.span if self.graft else (0, len(self.program.text))
-        rest = [one for one in self.changes if one.size <= 2 and self._spoils(one)]
-        rest += self._likely(3, 4)
+        rest = self._likely(3, 4)
+        rest += [one for one in self.changes if one.size <= 2 and self._spoils(one)]
         return self.best([change for change in rest if _holds(fault, change.span)])
 
     def _likely(self, *sizes: int) -> list[Change]:
-        """Within each size, the many swaps of one name for another come last."""
+        """There may be no time for all, so those that read most like the worked answer go first."""
         found = [one for one in self.changes if one.size in sizes and not self._spoils(one)]
-        return sorted(found, key=lambda change: (change.size, change.kind == "name"))
+        model = _pairs(self.goal.code)
+        return sorted(found, key=lambda change: (change.size, len(_pairs(change.text) ^ model)))
 
     def _spoils(self, change: Change) -> bool:
         """Whether it alters a piece that is right already, perhaps to cancel a slip elsewhere."""
-        is_around = change.kind in ("missing", "shape", "count", "sign", "extra", "indent", "stale")
+        is_around = change.kind in ("missing", "shape", "count", "sign", "indent", "stale")
         return any(
             _holds(span, change.span) and not (is_around and span == change.span)
             for span in self._good
@@ -64,31 +65,45 @@ class Search:
     @cached_property
     def _good(self) -> dict[Span, ast.expr]:
         """The pieces that are steps of the worked answer too, outer ones first."""
-        loops = [one for one in self.program.nodes if isinstance(one, ast.For | ast.While)]
         found = {self.program.span(node): node for node in values(self.program) if is_step(node)}
         return {
             span: node
             for span, node in found.items()
-            if not any(_holds(self.program.span(loop), span) for loop in loops)
-            and is_telling(itertools.chain(*self.trials.steps.get(span, [])))
-            and self.goal.has_step(self.trials.steps[span])
+            if self._loop_around(span) is None
+            and self.goal.is_sure_of(label(node), self.trials.steps.get(span, []))
         }
 
+    def _loop_around(self, span: Span) -> Span | None:
+        loops = (one for one in self.program.nodes if isinstance(one, ast.For | ast.While))
+        return next((loop for loop in map(self.program.span, loops) if _holds(loop, span)), None)
+
     def best(self, candidates: Sequence[Change], share: float = 1) -> Finding | None:
+        found: list[Finding] = []
         for size, group in itertools.groupby(candidates, lambda change: change.size):
-            found = []
             for change in group:
-                if self.trials.share_used > share * self.effort:
+                if self.trials.share_used > share * self.effort * (0.6 if size == 1 else 1):
                     break
-                if (is_whole := self._mends(self.trials.results(change.text))) is not None:
+                if (is_whole := self._mends(self.trials.results(change.text))) is None:
+                    continue
+                # Many an edit hits a small number by luck. A true mend nears the worked answer.
+                mended, limit = Program(change.text), self._distance(self.program) + 2 * (size == 1)
+                if self.is_telling or self._distance(mended) <= limit:
                     kind = "rounding" if self._is_rounded(change.span) else change.kind
-                    found.append(Finding(kind, change.span, Program(change.text), is_whole))
-            # Many an edit hits a small number by luck. A true mend moves towards the worked answer.
-            limit = self._distance(self.program) + 2 * (size == 1)
-            found = [one for one in found if self.is_telling or self._distance(one.mended) <= limit]
-            if found:
-                return min(found, key=self._rank)
-        return None
+                    found.append(Finding(kind, change.span, mended, is_whole))
+            if found and (self.is_telling or size > 1):
+                break
+        return self._agreed(found) if found else None
+
+    def _agreed(self, found: list[Finding]) -> Finding:
+        """If luck could be behind some of the mends, say only what is true of them all."""
+        first = min(found, key=self._rank)
+        if self.is_telling or first.kind == "rounding":
+            return first
+        rivals = [one for one in found if one.is_whole == first.is_whole]
+        pieces = sorted(map(self.program.span, values(self.program)), key=lambda s: s[1] - s[0])
+        covers = (s for s in [first.span, *pieces] if all(_holds(s, one.span) for one in rivals))
+        kind = first.kind if len({one.kind for one in rivals}) == 1 else "piece"
+        return first._replace(kind=kind, span=next(covers, first.span))
 
     @cached_property
     def graft(self) -> Finding | None:
@@ -115,28 +130,23 @@ class Search:
                 if isinstance(seen[0][other], str) != is_text:
                     continue
                 is_whole = self._mends(self.trials.grafted(span, (case[other] for case in seen)))
-                if is_whole or (is_whole is False and found is None):
-                    kind = "number" if isinstance(node, ast.Constant) else "piece"
+                if is_whole or (is_whole is False and found is None and self.is_telling):
+                    is_number = isinstance(node, ast.Constant) and len(steps[other][0]) == 1
+                    kind = "number" if is_number else "piece"
                     kind = "text" if is_text else "rounding" if self._is_rounded(span) else kind
                     found = Finding(kind, span, None, is_whole)
                 if is_whole:
                     return found
         return found
 
-    def departure(self) -> Finding:
-        """The first line that builds on the worked answer's steps, and then leaves them."""
-        last = self.program.result(self.part)
-        strange = [last]
-        for node in strange:  # grows, back through the names
-            origins = (self.program.origin(name) for name in _names_in(node))
-            strange += [
-                one for one in origins if one and one not in strange and not self._is_model(one)
-            ]
-        first = min(
-            (one for one in strange if one is last or self._uses_good(one)),
-            key=self.program.span,
-        )
-        return Finding("result" if first is last else "route", self.program.span(first))
+    def last_line(self) -> Finding:
+        """With no mend, only the result is known to be wrong. In a loop, any line may feed it."""
+        span = self.program.span(self.program.result(self.part))
+        return Finding("result", self._loop_around(span) or span)
+
+    def is_right(self, finding: Finding) -> bool:
+        """Whether a mend works by undoing a step that the worked answer takes too."""
+        return self._spoils(Change(0, finding.kind, finding.span, ""))
 
     def right_so_far(self, fault: Span) -> list[str]:
         """The largest pieces that are right, by name if they have one."""
@@ -169,9 +179,11 @@ class Search:
             return None
         return self.goal.is_met(second, True)
 
-    def _rank(self, finding: Finding) -> tuple[bool, int, int]:
+    def _rank(self, finding: Any) -> tuple[int, ...]:
+        is_edit = finding.kind != "rounding"  # more digits never help by luck
         start, end = finding.span
-        return not finding.is_whole, self._distance(finding.mended), end - start
+        unlike = len(_pairs(finding.mended.text) ^ _pairs(self.goal.code))
+        return not finding.is_whole, is_edit, self._distance(finding.mended), end - start, unlike
 
     def _distance(self, program: Any) -> int:
         ours, theirs = self.goal.model.program.features, program.features
@@ -192,14 +204,6 @@ class Search:
         gaps = [abs(abs(step[0][0]) - float(text)) for step in steps if len(step[0]) == 1]
         return 1e-9 < min(gaps, default=0) < 0.999 * 10.0**-places
 
-    def _is_model(self, node: ast.AST) -> bool:
-        steps = self.trials.steps.get(self.program.span(node), [[]])
-        return not is_step(node) or self.goal.has_step(steps)
-
-    def _uses_good(self, node: ast.AST) -> bool:
-        feeding = [*ast.walk(node), *map(self.program.origin, _names_in(node))]
-        return any(good in feeding for good in self._good.values() if label(good) != "len")
-
     def _outside(self) -> list[list[Digest]]:
         names = [node for node in values(self.program) if isinstance(node, ast.Name)]
         found = (self.trials.steps.get(self.program.span(node), [[]]) for node in names)
@@ -208,6 +212,10 @@ class Search:
 
 def _holds(outer: Span, inner: Span) -> bool:
     return outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
+def _pairs(code: str) -> set[tuple[str, str]]:
+    return set(itertools.pairwise(re.findall(r"\w+|[^\w\s()]", code)))
 
 
 def _names_in(node: ast.AST) -> list[ast.Name]:

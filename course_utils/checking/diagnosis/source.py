@@ -3,6 +3,7 @@
 import ast
 import inspect
 import itertools
+import json
 import linecache
 import re
 import textwrap
@@ -12,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from course_utils.checking.diagnosis.program import Program, assigned, read
-from course_utils.data import SOURCE
+from course_utils.data import COURSE_ROOT
 
 _LONGEST_CELL, _LONGEST_PROGRAM, _CELLS_BACK = 100_000, 4000, 200
 Found = tuple[Program, Mapping[str, Any]]  # with the variables that it could see
@@ -164,6 +165,8 @@ def _is_the_lessons(statement: str) -> bool:
 
 @cache
 def _lessons_lines() -> frozenset[str]:
-    files = [*SOURCE.glob("*/lesson.md"), *SOURCE.glob("*/ex*.py")]
-    lines = (line for file in files for line in file.read_text("utf-8-sig").splitlines())
+    """From the built notebooks, where each example's numbers have been filled in."""
+    files = (COURSE_ROOT / "notebooks" / "solutions").glob("*.ipynb")
+    cells = (cell for file in files for cell in json.loads(file.read_bytes())["cells"])
+    lines = (line for cell in cells for line in "".join(cell["source"]).splitlines())
     return frozenset(line.strip() for line in lines)

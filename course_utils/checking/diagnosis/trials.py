@@ -22,7 +22,7 @@ from course_utils.checking.diagnosis.program import Program, Span
 
 Digest = list[float]  # a few numbers that stand for a value; empty if the trial gave none
 _ALL_TRIALS, _ONE_TRIAL = 380_000, 90_000  # in the guard's units
-_LONGEST = 2.0  # seconds
+_LONGEST = 0.75  # seconds
 _IN_FULL = 12
 _FILE = "<trial>"
 
@@ -46,7 +46,7 @@ class Trials(Guard):
     @property
     def share_used(self) -> float:
         """The processor's clock is only a backstop, for calls that cost more than was counted."""
-        return max(self.spent / _ALL_TRIALS, (time.process_time() - self._began) / _LONGEST)
+        return self.spent / _ALL_TRIALS + (time.process_time() - self._began > _LONGEST)
 
     def results(self, text: str, lent: Mapping[str, Any] | None = None) -> Iterator[Digest]:
         """What a variation gives in each case, with some variables perhaps replaced."""

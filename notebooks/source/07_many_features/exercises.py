@@ -376,7 +376,7 @@ ITEMS: Items = [
             ),
             Mistake(
                 "wrong_direction",
-                "You add up down the columns. Each prediction adds along one row.",
+                "Your sum mixes different rows. Each prediction adds along one row.",
                 "(X * w).sum(axis=0) + b",
                 "(X * w).sum() + b",
             ),
