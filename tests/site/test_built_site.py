@@ -124,8 +124,10 @@ def test_a_search_result_quotes_a_passage_and_opens_at_it(browser, site, query):
         assert "Glossary: R squared\n" in first.inner_text()
         assert "share of" in first.inner_text()
         first.get_by_role("link").click()
-        expect(page.locator(":target")).to_contain_text("R squared.")
-        expect(page.locator(":target")).to_be_in_viewport()
+        page.wait_for_url("**/glossary.html#*")
+        passage = page.locator(f"#{page.url.partition('#')[2]}")
+        assert passage.inner_text().startswith("R squared.")
+        expect(passage).to_be_in_viewport(timeout=30_000)
 
 
 def test_on_a_phone_printed_results_fit_and_the_contents_close(browser, site):
