@@ -46,6 +46,7 @@ LAYOUTS = {
         "threecy_103_9003_1_hw.ipynb": "threecy_103",
         "fourdi_104_9004_HW_1_di_attempt_2025-10-01-09-00-00_hw1.ipynb": "fourdi_104",
     },
+    "canvas_and_more": {"ann_101_9001_hw1.ipynb": "ann_101", "ann_101.ipynb": "ann_101 (added)"},
     "canvas_one_group": {"group_1_101_9001_hw1.ipynb": "group_1_101"},
     "canvas_anonymous": {
         "anon_aB3xZ_9001_hw1.ipynb": "anon_aB3xZ",

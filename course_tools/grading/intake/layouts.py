@@ -65,7 +65,10 @@ def senders(files: Sequence[File]) -> list[Sender]:
         sender.files.append(file)
         if label:
             sender.labels[file] = label
-    for sender in by_key.values():
+    numbered = {sender.student for key, sender in by_key.items() if key != sender.student}
+    for key, sender in by_key.items():
+        if key in numbered:  # ann_101.ipynb, put beside Canvas's ann_101
+            sender.student += " (added)"
         sender.files.sort(key=lambda file: _place_in_order(file, labels.get(file)))
     return sorted(by_key.values(), key=lambda sender: (sender.student.casefold(), sender.student))
 

@@ -51,7 +51,7 @@ def flag_borrowed_numbers(homework: KeyedHomework, grades: Sequence[Grade]) -> N
 def flag_ids_of_others(
     grades: Sequence[Grade], rows: Sequence[Sequence[Sequence[str]]], header: Sequence[str]
 ) -> None:
-    """If half the typed ids are in one column of their own gradebook rows, the rest should be too."""
+    """If half the typed ids are in one column of their own gradebook rows, all should be."""
     # A group's upload may carry the id of any member.
     own_rows: dict[str, list[Sequence[str]]] = defaultdict(list)
     for grade, own in zip(grades, rows, strict=True):
