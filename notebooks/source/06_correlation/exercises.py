@@ -167,6 +167,11 @@ ITEMS: Items = [
                 "(bag_spread, 32)",
             ),
             Mistake(
+                "share_for_percentage",
+                "The spread is right. That is a share of 1. Give it as a percentage.",
+                "(bag_spread, percent_light / 100)",
+            ),
+            Mistake(
                 "wrong_side",
                 "The spread is right. That percentage is of bags heavier than the label says.",
                 *(f"(bag_spread, {percent})" for percent in (84, 68, 34)),

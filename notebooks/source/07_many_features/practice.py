@@ -57,7 +57,7 @@ SKILLS = [
         ),
         ask="A model of used cars' prices in dollars has the weights -{km / 100} for kilometres, "
         "-{doors} for doors, and +{diesel} for diesel, with petrol as the reference. It also uses "
-        "weight and length, whose correlation is {r}. Which claims does it support?",
+        "width and length, whose correlation is {r}. Which claims does it support?",
         claims=[
             Claim(
                 "Of two cars alike in its other features, it prices the one with a door more "
@@ -91,7 +91,7 @@ SKILLS = [
                 "The intercept and the category's weights shift to match.",
             ),
             Claim(
-                "The weights for weight and length could swing a lot in another sample.",
+                "The weights for width and length could swing a lot in another sample.",
                 True,
                 "twins",
                 "The data can hardly tell twins apart.",

@@ -294,6 +294,12 @@ ITEMS: Items = [
                 "sqft**both_w + both_b",
             ),
             Mistake(
+                "one_log_only",
+                "That comes from the model that logs only the price. Use the one with both logs.",
+                'np.exp(np.polyval(np.polyfit(sales["sqft_living"], np.log(sales["price"]), 1), '
+                "sqft))",
+            ),
+            Mistake(
                 "feature_not_logged",
                 "This model's feature is the log of the area, so take the log of the new area too.",
                 "both_w * sqft + both_b",

@@ -378,6 +378,8 @@ ITEMS: Items = [
                 "the past.",
                 *shuffled_cafes(3),
                 on_cafes("3"),
+                on_cafes("3", "dated"),
+                on_cafes('GroupKFold(3), cafes["week"]'),
             ),
         ],
         hints=[

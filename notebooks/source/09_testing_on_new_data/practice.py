@@ -14,9 +14,9 @@ SKILLS = [
             folds_b=r.randint(26, 46, 3),
             folds_c=r.randint(45, 80, 3),
         ),
-        ask="Model A has a training RMSE of {train_a}, and RMSEs of {folds_a} on three held-out "
+        ask="Model A has a training MSE of {train_a}, and MSEs of {folds_a} on three held-out "
         "folds. Model B has {train_b}, and {folds_b}. Model C has {train_c}, and {folds_c}. "
-        "Choose the model for new rows. What is its cross-validated RMSE?",
+        "Choose the model for new rows. What is its cross-validated MSE?",
         answer="""
             mean_a = np.mean(folds_a)
             mean_b = np.mean(folds_b)

@@ -68,7 +68,7 @@ def with_margins(x, y, x_new):
 INSIDE = """
 area, sold = sales["sqft_living"].to_numpy(), sales["price"].to_numpy()
 held = (sales["house"] % 2 == 0).to_numpy()
-inside = pd.DataFrame()
+inside = pd.DataFrame(index=sales.index[held])
 models = {"dollars": (area, sold), "log price": (area, np.log(sold))}
 for name, (x, y) in (models | {"both logs": (np.log(area), np.log(sold))}).items():
     guess, _, margin = with_margins(x[~held], y[~held], x[held])
@@ -479,7 +479,7 @@ ITEMS: Items = [
         + WITH_MARGINS
         + INSIDE,
         answer="""
-            on_water = sales["waterfront"].to_numpy()[held] == 1
+            on_water = sales["waterfront"][held] == 1
             waterfront_share = inside["both logs"][on_water].mean()
         """,
         decimals=2,
@@ -489,7 +489,7 @@ ITEMS: Items = [
                 "That is about the share among houses in general. Keep only those on the water.",
                 Edit("[on_water]", ""),
                 Edit("== 1", "== 0"),
-                Edit("[held]", "[: held.sum()]"),
+                Edit("[held]", ".to_numpy()[: held.sum()]"),
             ),
             Mistake("misses", "That is the share outside their intervals.", "1 - right"),
             Mistake("count", "That is how many are inside. Give their share.", Edit("mean", "sum")),
@@ -497,7 +497,7 @@ ITEMS: Items = [
         ],
         hints=[
             "`inside` has one row for each held-out house, and `sales` has one for every house.",
-            '`sales["waterfront"].to_numpy()[held]` lines up with the rows of `inside`. Use it to '
+            '`sales["waterfront"][held]` lines up with the rows of `inside`. Use it to '
             "pick rows of the column for both logs.",
         ],
         why="The model knows only the area, and a house on the water costs far more than others "

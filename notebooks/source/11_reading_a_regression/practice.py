@@ -158,7 +158,8 @@ SKILLS = [
             )
         ),
         ask="You want the whole effect of {cause} on {effect}. Both are affected by {before}. The "
-        "effect works partly through {between}. Both of them affect {after}. Which claims hold?",
+        "effect works partly through {between}. Both {cause} and {effect} affect {after}. Which "
+        "claims hold?",
         claims=[
             Claim(
                 "The model should include {before}.",

@@ -37,7 +37,8 @@ NOT_THAT = {
     "twins": "No two of the columns that are known in advance are near-duplicates.",
     "leak": "Every feature in the first fit is known in advance.",
     "confounder": "The first fit leaves out nothing that drives both a feature and the target. "
-    "A column that comes after the target is not a confounder.",
+    "Going with both is not enough: adding a confounder moves the feature's weight, and a column "
+    "that comes after the target is never one.",
     "none": "The first fit does have a trouble. Go through the investigation again.",
 }
 FOUND = {

@@ -114,6 +114,7 @@ ITEMS: Items = [
                 "row_not_house",
                 "That is the row's label. Give the value in its `house` column.",
                 "area_per_bedroom.idxmin()",
+                'sales["bedrooms"].idxmax()',
             ),
             Mistake(
                 "value_not_house",

@@ -280,6 +280,11 @@ ITEMS: Items = [
                 f"{TARIFF.rates}",
             ),
             Mistake(
+                "in_dollars",
+                "Those weights give the bill in dollars. Give them in cents, like the rates.",
+                "np.array(right) / 100",
+            ),
+            Mistake(
                 "never_negative",
                 "Your bill can only get steeper. To lower the rate, a weight must be negative.",
                 "np.abs(right)",
