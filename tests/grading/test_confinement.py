@@ -88,6 +88,7 @@ def found(runner, code):
         "os.remove('../job.json')",
         "os.rename('../scratch', '../other')",
         "os.mkfifo('pipe')",
+        "import posix; posix.utime('.', (0, 0))",
         "open('../job.json')",
         "os.listdir('../..')",
         "open('/proc/self/environ')",

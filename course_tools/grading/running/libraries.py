@@ -6,18 +6,17 @@ import re
 from collections.abc import Iterable
 
 _PLOTS = ("matplotlib.pyplot", "matplotlib.backends.backend_agg", "pandas")
-_MODELS = (
-    *("scipy.stats", "scipy.optimize", "statsmodels.api", "statsmodels.formula.api", "sympy"),
-    *("sklearn.linear_model", "sklearn.model_selection", "sklearn.pipeline"),
-)
+_SKLEARN = ("sklearn.linear_model", "sklearn.model_selection", "sklearn.pipeline")
+_OTHERS = ("scipy.stats", "scipy.optimize", "statsmodels.api", "statsmodels.formula.api", "sympy")
 
 
 def libraries_named(cells: Iterable[str]) -> tuple[str, ...]:
-    """One of three sets, since each needs a fork server of its own."""
+    """One of only five sets, since each needs a fork server of its own."""
     code = "\n".join(cells)
-    if re.search("scipy|sklearn|statsmodels|sympy|seaborn", code):
-        return _PLOTS + _MODELS
-    return _PLOTS if re.search("matplotlib|pylab|use_course_style|pandas|load_table", code) else ()
+    if re.search("scipy|statsmodels|sympy|seaborn", code):
+        return _PLOTS + _SKLEARN + _OTHERS
+    has_plots = bool(re.search("matplotlib|pylab|use_course_style|pandas|load_table", code))
+    return _PLOTS * has_plots + _SKLEARN * ("sklearn" in code)
 
 
 def preload(libraries: Iterable[str]) -> None:

@@ -53,6 +53,8 @@ def furnish(scratch: Path, data: Path, cells: Iterable[str]) -> None:
         if os.path.isfile(original := data / path.name):
             path.parent.mkdir(exist_ok=True)
             shutil.copyfile(original, path)
+    if not named:
+        os.utime(scratch, (0, 0))  # while it keeps this date, it need not be measured
 
 
 def require_room(folder: Path, notebooks: int = 1) -> None:
