@@ -163,6 +163,13 @@ def test_a_slip_in_a_listed_mistake_stops_the_build(course, way, complaint):
     assert complaint in course.build()
 
 
+def test_the_build_says_which_side_lacks_an_item(course):
+    course.add("01_demo", DEMO, exercises_py=EXERCISES.replace("demo_area", "other"))
+    said = course.build()
+    assert "no cell has a check or quiz for other" in said
+    assert "demo_area is not in ITEMS" in said
+
+
 def test_dropping_one_lesson_and_adding_another_changes_only_their_folders(course):
     course.add("01_first", "# First\n\n@@LESSONS\n\nSee lesson @@last.\n")
     course.add("02_gone", "# Gone\n", glossary_md="**Gone term.** Old.")
