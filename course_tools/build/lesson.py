@@ -18,6 +18,7 @@ HELP = """\
 #hint("{name}")
 #hint("{name}", 2)
 #solution("{name}")"""
+AFTER_EXPLORING = "When you have predicted and explored, click here to read on."
 SOLVED_PREAMBLE = f"""\
 # This is the solved copy. Running it leaves your progress alone.
 %env {OFF_SWITCH}=off"""
@@ -41,6 +42,8 @@ def build_lesson(lesson: Lesson) -> tuple[NotebookNode, NotebookNode]:
             continue
         tags = cell.metadata.get("tags", [])
         if "solved-only" not in tags:
+            if learner_cells and learner_cells[-1].source.startswith("explore("):
+                _fold_reading(cell)
             learner_cells.append(cell)
         if "learner-only" not in tags:
             solved_cells.append(solved_cell)
@@ -64,6 +67,14 @@ def lesson_cells(lesson: Lesson) -> list[NotebookNode]:
     if lesson.items and code:
         code[0].source = frame.with_stamp(code[0].source, lesson)
     return cells
+
+
+def _fold_reading(cell: NotebookNode) -> None:
+    """The text under an explorer says what it shows, and would answer its prediction."""
+    if cell.cell_type == "markdown" and not cell.source.startswith(("#", "---")):
+        cell.source = (
+            f"<details>\n<summary>{AFTER_EXPLORING}</summary>\n\n{cell.source}\n\n</details>"
+        )
 
 
 def _require_correct(lesson: Lesson, name: str, cell: NotebookNode) -> None:
