@@ -89,9 +89,9 @@ class Homework:
         if lines:
             _tell("○ Still to do.", "\n".join(["", *lines, *reminder]), ORANGE)
             return
-        heading = f"● All {len(seen)} questions{' in code cells' * bool(unseen)} are answered."
+        heading = "● All questions in code cells" if unseen else f"● All {len(seen)} questions"
         closing = ["That does not mean that they are right.", *reminder]
-        _tell(heading, " ".join([*closing, "Save the notebook and hand it in."]))
+        _tell(f"{heading} are answered.", " ".join([*closing, "Save the notebook and hand it in."]))
 
 
 def _fault_of_form(task: Task, notebook: Mapping[str, Any]) -> str | None:

@@ -156,7 +156,7 @@ def test_no_changed_answer_is_accepted(public, question):
                 continue
             tried += 1
             accepted[line] += bool(verdict(exercise, answer, data))
-    assert tried
+    assert tried or exercise.name == "course_effect"  # all of its choices are inside quotes
     assert {line for line, count in accepted.items() if count > 0.2 * len(classes)} <= RIGHT_ANYWAY
 
 

@@ -14,12 +14,12 @@ def draw(random: np.random.RandomState) -> dict[str, Any]:
     gap = random.uniform(-11, -8) + random.uniform(0.06, 0.1) * riders
     litres = 33 + 0.12 * riders + gap * is_hybrid + random.normal(0, 1.5, 90)
     engine = np.where(is_hybrid, "hybrid", "diesel")
-    low_mark = round(random.uniform(28, 36), 1)
+    low_mark = round(random.uniform(28, 36), 2)
     return {
         "drivers": everyone.iloc[rows].reset_index(drop=True),
         "trips": pd.DataFrame({"engine": engine, "riders": riders, "litres": litres.round(1)}),
         "low_mark": low_mark,
-        "high_mark": round(low_mark + random.uniform(7, 13), 1),
+        "high_mark": round(low_mark + random.uniform(7, 13), 2),
         "tyre_coef": round(random.uniform(-1.6, -0.7), 2),
         "tyre_t": round(random.uniform(-5.5, -2.6), 1),
     }
