@@ -136,6 +136,11 @@ def test_a_figure_is_shown_and_names_can_be_hidden(browser, served):
     assert "zebedee" not in page.content()
 
 
+def test_a_figure_does_not_go_back_to_the_student(served):
+    assert "data:image" in (served[0] / "summary.html").read_text(encoding="utf-8")
+    assert "data:image" not in (served[0] / "feedback" / "zebedee.html").read_text(encoding="utf-8")
+
+
 def test_only_the_screen_itself_is_answered(served):
     out, process, address = served
     parts, row = urlsplit(address), sheet(out)[1]
