@@ -103,7 +103,7 @@ def test_hw4_from_notebook_to_feedback(tmp_path):
     assert [row["score"] for row in results.rows.values()] == ["15", "18"]
     assert [row["two_years"] for row in results.rows.values()] == ["", "0"]
     assert results.rows["bob"]["notes"] == "No plot was found for two_years: scored 0."
-    assert 'src="data:image/png' in (results.out / "feedback" / "ann.html").read_text("utf-8")
+    assert 'src="data:image/png' in (results.out / "summary.html").read_text("utf-8")
     for part in (
         "3a. The usual slope 0 / 1",
         "3b. The usual intercept 1 / 1",
