@@ -33,7 +33,8 @@ def build_lesson(lesson: Lesson) -> tuple[NotebookNode, NotebookNode]:
     to_run = [probe or cell for probe, cell in zip(probes, solved, strict=True)]
     notebook_files.execute([preamble, quoted.examples_cell(lesson), *to_run])
 
-    learner_cells, solved_cells = [], []
+    learner_cells: list[NotebookNode] = []
+    solved_cells: list[NotebookNode] = []
     for cell, solved_cell, probe in zip(cells, solved, probes, strict=True):
         if cell.cell_type == "markdown":
             prose = quoted.fill_in_prose(cell.source, probe) if probe else cell.source
