@@ -16,8 +16,8 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
-  - psutil>=6.0
-  - scikit-learn>=1.9
+  - psutil>=5.9.5
+  - scikit-learn>=1.6
   - scipy>=1.13
   - statsmodels>=0.14
   - sympy>=1.13

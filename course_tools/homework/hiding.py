@@ -11,15 +11,10 @@ from course_utils.data import COURSE_ROOT, SOURCE
 
 def hide(folder: str, names: list[str]) -> None:
     """Hide the homework's folder, and any file that its code names and a student would lack."""
-    places = (
-        ".",
-        sys.prefix,
-        sys.base_prefix,
-        COURSE_ROOT / "data",
-        SOURCE,
-        *course_utils.__path__,
-    )
-    everyones = [Path(one).resolve() for one in places]
+    course = [COURSE_ROOT / "data", SOURCE, Path(course_utils.__file__).parent]
+    everyones = [
+        one.resolve() for one in (Path(), Path(sys.prefix), Path(sys.base_prefix), *course)
+    ]
     made = set()
 
     def watch(event: str, arguments: tuple[Any, ...]) -> None:

@@ -23,7 +23,7 @@ class Part(Value):
         own = {one.name: getattr(value, one.name) for one in fields(Value)}
         earlier = [cls.of(used) for used in value.uses if isinstance(used, Value)]
         others = [used for used in value.uses if not isinstance(used, Value)]
-        return cls(**own | {"digits": 6, "uses": others, "earlier": earlier})
+        return replace(cls(**own), digits=6, uses=others, earlier=earlier)
 
     def accepts(self, got: Any) -> bool:
         return any(self._close(got, self.evaluate(form)) for form in (None, *self.also_right))

@@ -44,7 +44,7 @@ def test_hand_out_and_grade(folder, tmp_path, capsys):
     scores = {student: (row["score"], row["status"]) for student, row in results.rows.items()}
     assert scores == {"peeks": ("0", "graded"), "right": ("3", "graded"), "signs": ("0", "graded")}
     assert "Mistake: signs kept." in results.feedback("signs")
-    assert "raised PermissionError" in results.feedback("peeks")
+    assert "the grader refuses" in results.feedback("peeks")
 
     edit(handout, "my_mae = ...", "my_mae = 5")
     assert "typed in" in refusal(capsys, ["handout", folder, "--out", tmp_path])

@@ -83,7 +83,7 @@ def test_a_solved_lesson_gets_the_same_verdicts(colab, published, tmp_path, name
     notebook = notebook_files.read(published.folder / "notebooks" / "solutions" / f"{name}.ipynb")
     at_home, text = shown(notebook), run(notebook, colab, tmp_path)
     assert text.count("✓ Correct") == at_home.count("✓ Correct") > 0
-    assert "Warning:" not in text
+    assert [line for line in text.splitlines() if "Warning:" in line] == []
     assert "has changed" not in text
 
 
