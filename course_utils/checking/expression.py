@@ -74,6 +74,7 @@ class Expression(Exercise):
         values = []
         for point in self._points():
             # By name: the learner's symbols may carry assumptions that ours do not.
-            value = expression.subs({s: point[str(s)] for s in expression.free_symbols})
+            numbers = {s: sympy.Float(point[str(s)]) for s in expression.free_symbols}
+            value = expression.xreplace(numbers)
             values.append(float(value) if value.is_real and value.is_number else np.nan)
         return values

@@ -109,7 +109,8 @@ def as_files(exercise, data=()):
     """The answer and each variant, after everything that they may rely on."""
 
     def before(one):
-        return "".join(f"{before(used)}{used.code}\n" for used in one.uses) + f"{one.given}\n"
+        earlier = [*one.uses, *getattr(one, "earlier", ())]  # a homework's parts have both
+        return "".join(f"{before(used)}{used.code}\n" for used in earlier) + f"{one.given}\n"
 
     start = "import numpy as np\n" + "".join(f"{name} = None\n" for name in ["plt", "show", *data])
     start += before(exercise)

@@ -87,7 +87,7 @@ class Search:
                     continue
                 # Many an edit hits a small number by luck. A true mend nears the worked answer.
                 mended, limit = Program(change.text), self._distance(self.program) + 2 * (size == 1)
-                if self.is_telling or self._distance(mended) <= limit:
+                if self.is_telling or change.kind == "name" or self._distance(mended) <= limit:
                     kind = "rounding" if self._is_rounded(change.span) else change.kind
                     found.append(Finding(kind, change.span, mended, is_whole))
             if found and (self.is_telling or size > 1):
@@ -125,7 +125,7 @@ class Search:
                 continue
             is_text = isinstance(getattr(node, "value", 0), str)
             for other in spare.values():
-                if self.trials.share_used > 0.8 * self.effort:
+                if self.trials.share_used > 0.9 * self.effort:
                     return found
                 if isinstance(seen[0][other], str) != is_text:
                     continue
