@@ -192,6 +192,13 @@ def test_another_route_to_a_listed_mistake_keeps_it_as_a_possibility():
     assert reply(row, "row = list(area).index(0)").mistake == "position"
 
 
+def test_a_mistake_listed_as_a_bare_number_stays_possible_whatever_the_working():
+    rise = Value(
+        name="rise", answer="rise = 36 / 6", mistakes=[Mistake("one", "One dot.", "6.875")]
+    )
+    assert reply(rise, "rise = 55 / 8").mistake == "one"
+
+
 def test_a_line_is_not_blamed_for_taking_another_route():
     cell = """
 def mse(y, p):

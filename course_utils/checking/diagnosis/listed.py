@@ -47,7 +47,8 @@ def is_borne_out(fit: Fit, search: Search) -> bool | None:
         return True if there or (gone and not gone & theirs.features.keys()) else None
     if not search.goal.is_function and is_spelled_out(fit, theirs, model, search.part):
         return True
-    if "right" in variant.read:  # it says how the result is off, and not how it was reached
+    # Such a variant says how the result is off, and not how it was reached.
+    if "right" in variant.read or isinstance(variant.result(search.part), ast.Constant):
         return False if mend and mend.kind in ("brackets", "indent", "update") else None
     if not is_alike:  # another route can reach the same slip
         return None if not mend and is_telling(search.got[0]) else False
