@@ -77,7 +77,7 @@ def _packed_files(homework: KeyedHomework) -> str:
             f"handout holds {MOST_PACKED / 1000:,.0f} kB. Keep fewer rows or columns."
         )
     return "".join(
-        f"\nhomework.unpack({name!r}, {base64.b64encode(content).decode()!r})  # fmt: skip"
+        f"\nhomework.unpack({name!r}, {base64.b64encode(content).decode()!r})  # noqa: E501"
         for name, content in packed.items()
     )
 
