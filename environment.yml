@@ -21,6 +21,7 @@ dependencies:
   - scipy>=1.13
   - statsmodels>=0.14
   - sympy>=1.13
+  - tornado>=6.4
   - tqdm>=4.66
   - hatchling>=1.27
   - hypothesis>=6.100
