@@ -164,3 +164,9 @@ def test_refusals(tmp_path, monkeypatch, capsys, words, cause):
     monkeypatch.chdir(write_files(tmp_path, files))
     assert cause in refusal(capsys, ["grade", *words.split()])
     assert not (tmp_path / "out").exists()
+
+
+def test_a_lessons_cell_may_take_longer_than_a_homeworks(tmp_path):
+    slow = answered("02", mse="import time\ntime.sleep(2)\n" + MSE.format("np.mean((y-y_hat)**2)"))
+    rows, _ = checked("02", tmp_path, {"slow.ipynb": slow}, "--time-limit", "1")
+    assert rows["slow"]["mse"] == "finished"

@@ -109,7 +109,7 @@ def test_hw4_from_notebook_to_feedback(tmp_path):
         "3b. The usual intercept 1 / 1",
         "This follows from your own usual_w",
         "6. The whole effect 1 / 2",
-        "It still earns 1 of the 2 points.",
+        "It still earns 1 out of 2.",
         "11. A reply to the director",
     ):
         assert part in results.feedback("ann")

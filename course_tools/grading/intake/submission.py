@@ -40,12 +40,18 @@ class Submission:
     problems: list[str] = field(default_factory=list)  # each one means "needs review"
     is_in_doubt: bool = False
     flags: list[str] = field(default_factory=list)
+    holds: list[str] = field(default_factory=list)  # the flags that keep a score from being final
     fates: list[tuple[str, str]] = field(default_factory=list)  # each file, and what became of it
     platform: str = ""  # the one that named the file
     attachment: str = ""  # Canvas's number for the file, which a group's members share
     submitted_at: datetime | None = None  # by the platform's own clock
     is_late: bool = False  # the platform says so
     return_as: list[str] = field(default_factory=list)  # its feedback's names for a bulk upload
+
+    def hold(self, flag: str) -> None:
+        """Flag a score that may be wrong or another's, so that it waits to be settled."""
+        self.flags.append(flag)
+        self.holds = [*dict.fromkeys([*self.holds, flag])]
 
     def doubt(self, problem: str) -> None:
         """Add a problem that marking the blank questions would not settle."""

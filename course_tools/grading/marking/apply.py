@@ -6,7 +6,7 @@ from dataclasses import replace
 from course_tools.grading.intake.platforms import MOODLE
 from course_tools.grading.marking import cells, lateness, rubric
 from course_tools.grading.marking.store import Mark, Store, StudentMarks, work_version
-from course_tools.grading.scoring.grades import Grade
+from course_tools.grading.scoring.grades import Grade, nothing_found
 from course_tools.homework.folder import KeyedHomework
 
 CHANGED = "The work has changed since it was marked."
@@ -44,6 +44,8 @@ def _marked(
             reasons = [(item.text, item.points) for item in rubric.ticked(store, question, mark)]
             points = rubric.points_of(store, question, mark)
             score = replace(score, points=points, by_instructor=True, reasons=reasons)
+            outdated = [nothing_found(work, question.name) for work in ("written answer", "plot")]
+            submission.flags = [flag for flag in submission.flags if flag not in outdated]
         grade.scores[question.name] = replace(score, comment=mark.comment)
     grade.comment, grade.settled = marks.comment, marks.settled
     grade.total = cells.total_now(marks, homework, computed)

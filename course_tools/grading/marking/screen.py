@@ -29,8 +29,9 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
         for number, grade in enumerate(grades, start=1)
     }
     to_mark = {one.name: _waiting(one, grades) for one in homework.by_hand}
-    if not view:
-        view = next((name for name, waiting in to_mark.items() if waiting), STUDENTS)
+    to_review = _waiting(None, grades)
+    unfinished = [name for name, waiting in (to_mark | {STUDENTS: to_review}).items() if waiting]
+    view = view or next(iter(unfinished), STUDENTS)
     question = next((one for one in homework.questions if one.name == view), None)
     queue, waiting = _queue(question, grades), _waiting(question, grades)
     grade = next((one for one in queue if keys[one.student] == who), None)
@@ -72,7 +73,8 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
             words=wording.wordings(homework),
             question=question,
             to_mark=to_mark,
-            to_review=len(_waiting(None, grades)),
+            to_review=len(to_review),
+            unfinished=unfinished,
             items=store.rubrics.get(view, {}),
             policy=lateness.late_policy(store.settings, homework.max_score),
             grade=grade,

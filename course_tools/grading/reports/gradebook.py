@@ -22,9 +22,21 @@ _LOCKED = "Locked in Moodle, so not filled in"
 _UNMARKED = "With writing still to mark, so not filled in"
 _ABSENT = "On the gradebook sheet with no submission, so not filled in"
 _IN_REVIEW = "In need of review, so not filled in"
+_HELD = "Flagged, so not filled in until you settle them in course mark"
+_FLAGGED = "Filled in, with a flag that you have not settled"
 _ANONYMOUS = "Anonymous in Canvas's download, so not filled in (download it again with names)"
 _STRANGERS = "Handed in, but matched to no one row of the gradebook sheet"
-_REASONS = (_TAKEN, _LOCKED, _UNMARKED, _ABSENT, _IN_REVIEW, _ANONYMOUS, _STRANGERS)
+_REASONS = (
+    _TAKEN,
+    _LOCKED,
+    _UNMARKED,
+    _ABSENT,
+    _IN_REVIEW,
+    _HELD,
+    _ANONYMOUS,
+    _STRANGERS,
+    _FLAGGED,
+)
 
 
 @dataclass
@@ -62,6 +74,8 @@ class Gradebook:
                 left[_IN_REVIEW].append(grade.student)
             elif grade.status == TO_MARK:
                 left[_UNMARKED].append(grade.student)
+            elif not grade.is_final:
+                left[_HELD].append(grade.student)
             elif person.is_locked:
                 left[_LOCKED].append(person.name)
             else:
@@ -73,6 +87,7 @@ class Gradebook:
                     left[_TAKEN].append(f"{person.name} has {before.strip()}, not {points}")
                     continue
                 filled += 1
+                left[_FLAGGED] += [grade.student] * grade.needs_a_look
                 if roster.comments is not None and not row[roster.comments].strip():
                     row[roster.comments] = _comment(grade, max_score)
         scaled = f", scaled from {max_score:g} points to its {out_of:g}" * (out_of != max_score)

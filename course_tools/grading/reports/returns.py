@@ -13,7 +13,7 @@ from bs4.element import PageElement
 
 from course_tools.grading.intake.platforms import CANVAS, MOODLE
 from course_tools.grading.reports.pages import page_names
-from course_tools.grading.scoring.grades import GRADED, Grade
+from course_tools.grading.scoring.grades import Grade
 
 FILE_NAME = "feedback.zip"
 _STARTS = {"h1": "# ", "h2": "## ", "h3": "### ", "li": "- "}
@@ -42,7 +42,7 @@ def _notes(grades: Sequence[Grade], is_for_upload: bool) -> list[str]:
         advice = f"Moodle cannot take {FILE_NAME} until --gradebook gives each group's members."
         return [advice] * (MOODLE in platforms)
     platform = CANVAS if CANVAS in platforms else MOODLE
-    if waiting := sum(grade.status != GRADED for grade in grades):
+    if waiting := sum(not grade.is_final for grade in grades):
         notes = [f"Do not upload {FILE_NAME} yet: the score is not final for {waiting}."]
     else:
         notes = [f"{FILE_NAME} is ready for {platform}'s bulk upload."]

@@ -85,7 +85,7 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
             score.result = incorrect("cut_short", f"{cut} {_NOT_YOUR_FAULT}")
     if causes:
         names, cause = ", ".join(causes), next(iter(causes.values()))
-        grade.submission.flags.append(
+        grade.submission.hold(
             f"The grader's limits may have cost points in {names}. "
             + cause.replace("Your code", "The code", 1)
         )

@@ -73,7 +73,7 @@ def flag_ids_of_others(
     if 2 * len(others := misfits(column)) <= len(typed):
         for grade, expected in others:
             if expected:
-                grade.submission.flags.append(
+                grade.submission.hold(
                     f"The student_id {str(grade.student_id)[:60]} is not this student's "
                     f"{header[column].strip()} in the gradebook, {expected}."
                 )

@@ -48,7 +48,8 @@ def judge(
     for values in itertools.islice(itertools.product(*choices), _MOST_TRIES):
         carried = {one: v for one, v in zip(links, values, strict=True) if v is not None}
         if carried and _follows(replace(part, carried=carried), got):
-            names = " and ".join(f"`{name}`" for name in dict.fromkeys(map(links.get, carried)))
+            *others, last = (f"`{name}`" for name in dict.fromkeys(map(links.get, carried)))
+            names = f"{', '.join(others)} and {last}" if others else last
             return Result("correct", f"This follows from your own {names}, so it earns the points.")
     result = part.judge(got, {})
     if links and not result.fits:  # a listed mistake may have been made on top of their numbers

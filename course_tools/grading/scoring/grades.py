@@ -8,6 +8,10 @@ from course_utils.checking.result import Result
 GRADED, TO_MARK, NEEDS_REVIEW = "graded", "to mark", "needs review"
 
 
+def nothing_found(work: str, question: str) -> str:
+    return f"No {work} was found for {question}: scored 0."
+
+
 @dataclass
 class Score:
     points: float | None  # None until the instructor gives a mark
@@ -75,6 +79,12 @@ class Grade:
     @property
     def needs_review(self) -> bool:
         return self.status == NEEDS_REVIEW
+
+    @property
+    def is_final(self) -> bool:
+        """Whether the score may go to the gradebook and the student."""
+        is_held = any(flag not in (self.settled or []) for flag in self.submission.holds)
+        return self.total is not None or (self.status == GRADED and not is_held)
 
     @property
     def needs_a_look(self) -> bool:

@@ -12,7 +12,7 @@ from course_tools.grading.running.fingerprint import fingerprints
 from course_tools.grading.running.report import Answer, Report, error_name
 from course_tools.grading.scoring import follow_through, writing
 from course_tools.grading.scoring.cell_errors import STOPS, cell_notes, why_no_value
-from course_tools.grading.scoring.grades import Grade, Score
+from course_tools.grading.scoring.grades import Grade, Score, nothing_found
 from course_tools.homework.folder import KeyedHomework, KeyedTask
 from course_utils.checking import Function
 from course_utils.checking.compare import shape_problem
@@ -104,9 +104,9 @@ def _raise_concerns(
         submission.flags.append(f"Scored 0 for form, so may be right: {', '.join(slips)}.")
     for question in homework.questions:
         if isinstance(question.task, Writing) and scores[question.name].points == 0:
-            submission.flags.append(f"No written answer was found for {question.name}: scored 0.")
+            submission.flags.append(nothing_found("written answer", question.name))
         if isinstance(question.task, Drawing) and scores[question.name].points == 0:
-            submission.flags.append(f"No plot was found for {question.name}: scored 0.")
+            submission.flags.append(nothing_found("plot", question.name))
     if report.stopped:
         submission.flags.append("Some code hung, crashed or broke a limit.")
 
@@ -178,7 +178,7 @@ def _score(
     result.evidence = ""  # it holds a hidden input and the right answer
     points = question.task.points if result else _part_marks(question, result)
     if points and not result:
-        result.advice += f" It still earns {points:g} of the {question.task.points:g} points."
+        result.advice += f" It still earns {points:g} out of {question.task.points:g}."
     return Score(points, result, answer=_own(question, answer))
 
 

@@ -6,9 +6,11 @@ from datetime import UTC, datetime
 import pytest
 
 from course_tools import CourseError
-from course_tools.grading.intake.platforms import MOODLE
+from course_tools.grading.intake.platforms import CANVAS, MOODLE
 from course_tools.grading.marking.store import read_store
-from course_tools.grading.scoring.grades import Score
+from course_tools.grading.running.report import Report
+from course_tools.grading.scoring.cell_errors import own_up
+from course_tools.grading.scoring.grades import Score, nothing_found
 from course_utils.homework.key import RubricItem
 from tests.grading.marking.support import (
     REPLY,
@@ -20,7 +22,7 @@ from tests.grading.marking.support import (
     type_in,
     updated,
 )
-from tests.grading.support import homework, refusal, snapshot
+from tests.grading.support import homework, read_rows, refusal, snapshot
 
 
 def items(out):
@@ -205,3 +207,43 @@ def test_a_folder_that_cannot_be_marked_says_why(tmp_path, capsys):
     graded(tmp_path, [a_grade("ann")])
     (tmp_path / "marking.json").write_text("{")
     assert "marking.json is damaged" in refusal(capsys, ["mark", tmp_path])
+
+
+def test_a_score_that_may_be_wrong_or_anothers_is_not_imported_until_settled(tmp_path, capsys):
+    out, book, names = tmp_path / "out", tmp_path / "book.csv", ["ann", "bob", "cy", "di"]
+    rows = [f"{name},{number},{name},A," for number, name in enumerate(names, start=1)]
+    header = ["Student,ID,SIS Login ID,Section,hw1 (5)", "Points Possible,,,,20"]
+    book.write_text("\n".join(header + rows))
+    grades = [
+        a_grade(name, platform=CANVAS, platform_id=str(number), return_as=[f"{name}.ipynb"])
+        for number, name in enumerate(names, start=1)
+    ]
+    for grade, typed in zip(grades, ["ann", "someone", "cy", "di"], strict=True):
+        grade.student_id, grade.scores[REPLY] = typed, Score(2)
+    grades[2].scores["in_hours"].answer = None
+    own_up(homework("hw1"), grades[2], Report(stopped={"answer in_hours": "memory"}))
+    grades[3].submission.flags.append("2 attempts.")
+    graded(out, grades)
+
+    def imported():
+        updated(out, "--gradebook", str(book))
+        return [row["hw1 (5)"] for row in read_rows(out / "gradebook_import.csv")[1:]]
+
+    assert imported() == ["19", "", "", "19"]
+    said = capsys.readouterr().out
+    assert "until you settle them in course mark: bob; cy." in said
+    assert "with a flag that you have not settled: di." in said
+    assert "Do not upload feedback.zip yet" in said
+    for student in ("bob", "cy"):
+        on_screen(out, student, "settle")
+    assert imported() == ["19"] * 4
+    assert "feedback.zip is ready" in capsys.readouterr().out
+
+
+def test_work_that_was_not_found_is_not_said_to_score_0_once_marked(tmp_path):
+    grade = a_grade("ann", flags=[nothing_found("written answer", REPLY)])
+    grade.scores[REPLY] = Score(0)
+    assert "scored 0" in graded(tmp_path, [grade]).rows["ann"]["notes"]
+    type_in(tmp_path, "ann", {REPLY: "2"})
+    row = updated(tmp_path).rows["ann"]
+    assert (row["score"], row["notes"]) == ("19", "")

@@ -163,3 +163,18 @@ def test_only_the_screen_itself_is_answered(served):
     assert (out / "marking.json").read_bytes() == before
     assert status("POST", Origin=own) == 200
     assert (out / "marking.json").read_bytes() != before
+
+
+def test_the_keyboard_reaches_the_reviews_where_each_cause_is_said_once(browser, tmp_path):
+    grade = a_grade("ann", flags=["`slope` changes further down."])
+    grade.cell_notes += grade.submission.flags
+    grade.scores["in_hours"].answer = 2 / 3
+    graded(tmp_path, [grade])
+    with marking(tmp_path) as (_, address):
+        page = opened(browser, address)
+        press(page, "Enter", "Enter", "ArrowRight")  # an Enter too many settles nothing
+        page.wait_for_selector("#causes code")
+        text = page.inner_text("main")
+    assert text.count("changes further down") == 1
+    assert "answered 0.6666667\n" in text
+    assert "1 to settle" in text
