@@ -89,7 +89,7 @@ def _summaries(keys: tuple[str, ...]) -> list[pd.DataFrame]:
     """The usual summaries of price by group: of the training sales, of all, and of the held-out."""
     whole, is_held = sales(), is_held_out(sales())
     prices = pd.DataFrame({"whole": whole["price"], "per": whole["price"] / whole["sqft_living"]})
-    prices = prices.join(np.log(prices), rsuffix="_log").join(whole[list(keys)])
+    prices = prices.join(np.log(prices).add_suffix("_log")).join(whole[list(keys)])
     found = []
     for part in (prices[~is_held], prices, prices[is_held]):
         groups = part.groupby(list(keys))
