@@ -68,7 +68,7 @@ def _undone_afterwards(shell: InteractiveShell) -> Iterator[None]:
         if is_data(variables[name]) and not name.startswith("_"):
             with contextlib.suppress(TypeError):
                 shell.user_ns[name] = copy.deepcopy(variables[name])
-    with mock.patch.dict(exercises._latest_answers):
+    with mock.patch.dict(exercises.latest_answers):
         yield
     shell.user_ns.clear()
     shell.user_ns.update(variables)

@@ -16,14 +16,14 @@ from course_utils.learning.problems import on_show
 from course_utils.learning.skills import Problem
 
 # The learner's latest answers in this kernel, to recognise a slip that is carried forward.
-_latest_answers: dict[str, Any] = {}
+latest_answers: dict[str, Any] = {}
 
 
 def check(name: str, answer: Any) -> Result:
     """Check a function or a value, and say which mistake it makes, if any."""
     exercise = _find(name)
-    result = exercise if isinstance(exercise, Result) else exercise.check(answer, _latest_answers)
-    _latest_answers[name] = answer
+    result = exercise if isinstance(exercise, Result) else exercise.check(answer, latest_answers)
+    latest_answers[name] = answer
     if problem := on_show.get(name):
         result = _as_practice(problem, result, brief(plain(answer)), _this_cell(name))
     result.show_in_notebook()

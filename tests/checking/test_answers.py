@@ -143,7 +143,7 @@ WRONG = [
 
 @pytest.fixture(autouse=True)
 def fresh_kernel(monkeypatch):
-    monkeypatch.setattr(exercises, "_latest_answers", {})
+    monkeypatch.setattr(exercises, "latest_answers", {})
 
 
 @pytest.mark.parametrize(("name", "source"), RIGHT)

@@ -67,7 +67,7 @@ def verdict_here(source):
     source, file = "\n".join([*body, f"verdict = {last}"]), f"[typed {hash(source)}]"
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     variables = {"__name__": "__main__", "np": np, "check": check}
-    exercises._latest_answers.clear()
+    exercises.latest_answers.clear()
     exec(compile(source, file, "exec"), variables)
     return variables["verdict"].status, variables["verdict"].mistake
 

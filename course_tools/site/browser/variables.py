@@ -17,7 +17,7 @@ import numpy as np
 
 from course_tools.site.browser import names
 from course_utils import check, hint, solution
-from course_utils.exercises import _latest_answers
+from course_utils.exercises import latest_answers
 from course_utils.progress_log import OFF_SWITCH
 
 NOTEBOOK = "the notebook"
@@ -55,8 +55,8 @@ class Variables:
                 self._replay(cell)
             del os.environ[OFF_SWITCH]
             self._done, self._saved = list(cells), _copied(self.values)
-        _latest_answers.clear()
-        _latest_answers.update(self._answers)
+        latest_answers.clear()
+        latest_answers.update(self._answers)
 
     def run(self, source: str) -> Any:
         """Run a cell, and return the value of its last line."""
