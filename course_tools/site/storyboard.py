@@ -10,7 +10,7 @@ from course_tools.build.quoted import CLAIM
 from course_tools.build.slide_marks import BREAK, MARK
 from course_tools.sections import FORMERLY
 from course_tools.site import slide_parts
-from course_tools.site.lesson import Block, BuiltLesson, Worked
+from course_tools.site.lesson import Block, BuiltLesson, ExerciseCell, Worked
 from course_tools.site.prose import Prose, split_prose
 from course_utils.catalog import find_lesson
 
@@ -41,14 +41,20 @@ def deck(lesson: BuiltLesson, source: str) -> list[Slide]:
     """Go through the source and the built lesson in step: one has the marks, one the results."""
     built = _flat(lesson)
     slides = [Slide(lesson.title, "title", [slide_parts.shown(next(built), []).body])]
-    heading, mark, waiting = lesson.title, None, ""
+    heading = section = lesson.title
+    mark, waiting, has_slide = None, "", True
     for piece in list(_pieces(source))[2:]:
         if found := MARK.match(piece.source):
             mark = found
             if mark["kind"] == "slide":
                 again = slides[-1].parts[:1] if "again" in mark["options"] else []
                 slides.append(Slide(mark["title"] or heading, parts=again, notes=waiting))
-                waiting = ""
+                waiting, has_slide = "", True
+            elif mark["kind"] != "notes" and not has_slide:
+                raise CourseError(
+                    f"In {lesson.name}, {mark[0].strip()} under '{section}' would add to a slide "
+                    "of the section before. Start with <!-- slide -->."
+                )
         elif piece.source == BREAK:
             for _ in split_prose(BREAK_NOTE):
                 next(built)
@@ -59,12 +65,18 @@ def deck(lesson: BuiltLesson, source: str) -> list[Slide]:
             if not (isinstance(block, Prose) and block.is_heading):
                 raise StopIteration
             heading, mark = block.text, None
-        elif mark is None and heading != lesson.title:  # it leads up to the section's first slide
-            waiting += slide_parts.notes(next(built))
-        elif mark is None or mark["kind"] == "notes":
-            slides[-1].notes += slide_parts.notes(next(built))
+            if block.kind == "h2":
+                section, has_slide = heading, False
         else:
-            _place(next(built), slides[-1], mark)
+            block = next(built)
+            if mark is None and heading != lesson.title:  # it leads up to the section's first slide
+                waiting += slide_parts.notes(block)
+            elif mark is None or mark["kind"] == "notes":
+                slides[-1].notes += slide_parts.notes(block)
+            else:
+                _place(block, slides[-1], mark)
+            if isinstance(block, ExerciseCell):  # its heading does not name what comes after it
+                heading = section
     slides[-1].notes += waiting
     return slides
 

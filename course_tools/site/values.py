@@ -2,10 +2,12 @@
 
 import ast
 from collections.abc import Mapping
+from textwrap import dedent
 from typing import Any
 
 import numpy as np
 
+from course_tools.site.browser.names import assigned
 from course_utils.checking import Value
 from course_utils.checking.exercise import Exercise
 
@@ -29,7 +31,9 @@ def given(exercise: Exercise) -> list[str]:
     names = [node for node in nodes if isinstance(node, ast.Name)]
     own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
     own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-    variables = {name: exercise.evaluate(name) for name in sorted({n.id for n in names} - own)}
+    # An answer that is all pencil arithmetic reads no variable, but starts from the given data.
+    read = {name.id for name in names} - own or set(assigned(ast.parse(dedent(exercise.given))))
+    variables = {name: exercise.evaluate(name) for name in sorted(read)}
     # As few digits as still let someone who works from the slide pass the check.
     for digits in range(DIGITS, 15):
         lines = _lines(variables, digits)

@@ -48,7 +48,7 @@ export function makePanel(spec, number, onGrab, onStep) {
   clipped.append(drawn, surface, grips);
   const element = make("div", { className: "course-axes" }, background, svg("svg", whole, clipped));
   const pixels = spec.width * PIXELS_PER_POINT;
-  element.style.cssText = `flex: ${pixels} 1 ${0.7 * pixels}px; max-width: ${pixels}px`;
+  element.style.cssText = `flex: ${pixels} 1 ${0.7 * pixels}px; --width: ${pixels}px`;
 
   /** @type {Map<number, HTMLElement | SVGElement>} They outlast a frame, to keep focus and touch. */
   const holds = new Map();

@@ -73,6 +73,12 @@ def test_an_exercise_builds_on_earlier_answers(page):
     assert answer(page, "taxi_fare", "fare = taxi_w * 5 + taxi_b").startswith("✗")
 
 
+def test_an_earlier_answer_that_cannot_be_read_is_not_called_blank(page):
+    page.locator("#exercise-taxi_slope").get_by_role("textbox").fill("taxi_w = (48 / 26")
+    reply = answer(page, "taxi_intercept", "taxi_b = 9.5 - taxi_w * 3.5")
+    assert "taxi_w, which comes from an earlier exercise" in reply
+
+
 def test_typing_indents_and_shift_enter_checks(page):
     exercise = page.locator("#exercise-predict")
     exercise.get_by_role("textbox").fill("def predict(x, w, b):")

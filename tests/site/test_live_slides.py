@@ -35,6 +35,7 @@ def test_quizzes_are_marked_and_explorers_dragged_without_turning_the_slide(brow
         slide.get_by_role("radio").first.check()
         press(slide, "Commit to my prediction")
         slider, ring = slide.get_by_role("slider").first, slide.locator(".course-handle").first
+        assert slide.locator(".course-axes").bounding_box()["width"] > 1280 / 2
         before = slide.inner_text()
         start = [one.input_value() for one in slide.get_by_role("slider").all()]
         ring.hover()

@@ -48,6 +48,11 @@ def test_only_the_marks_decide_what_is_on_a_slide(site):
     assert words(second.notes) == {"Five"}
 
 
+def test_a_block_cannot_join_a_slide_of_the_section_before(site):
+    with pytest.raises(CourseError, match="'Next' would add to a slide of the section before"):
+        slides_of(site, "<!-- slide -->\nOne.\n\n## Next\n\n<!-- also -->\nTwo.")
+
+
 def test_a_quiz_slide_does_not_give_its_answer_away(site):
     question = catalog.find_question("meaning_of_slope")
     (slide,) = slides_of(site, "<!-- slide -->\n```python\nquiz()\n```", question)
@@ -67,6 +72,9 @@ def test_a_deck_has_every_sentence_a_teachable_length_and_the_plans_numbers(site
             assert is_frame or any(words(block.html) <= one for one in spoken), block.source
     assert 10 <= len(slides) / len(sittings(source)) <= 28
     assert max(max(own) for own in slide_numbers(source).values()) == len(slides)
+    for slide in slides:
+        assert not (slide.kind == "quiz" and slide.title.startswith("Exercise")), slide.title
+        assert not re.search(r'"given">With\s*</p>', "".join(slide.parts)), slide.title
     for slide in (slide for slide in slides if slide.kind == "explorer" and slide.answers):
         assert "<img" not in slide.parts[0].partition("course-still")[2]
 
@@ -75,6 +83,8 @@ def test_an_exercise_comes_with_its_numbers(site):
     exercise = catalog.find_exercise("taxi_intercept")
     assert site.values.given(exercise) == ["taxi_w = 1.8462", "total_x = 14", "total_y = 38"]
     assert site.values.results(exercise) == ["taxi_b = 3.0385"]
+    by_hand = catalog.find_exercise("gradient_by_hand")
+    assert site.values.given(by_hand) == ["x = [1, 2, 3]", "y = [2, 4, 5]"]
 
 
 @pytest.mark.parametrize("name", ["taxi_intercept", "faulty_meter", "back_from_logs"])

@@ -17,6 +17,7 @@ from tests.site.learner import ask_python, cells_of, open_lesson, visit
 from tests.support.course import LESSONS, QUESTIONS, every_lesson
 
 ALL_ON_THE_PAGE = list(LESSONS)[:5]
+SOURCE = "from course_utils.checking.diagnosis import source\nsource"
 WHOLE_NUMBERS = [
     "np.sum(np.array([1500, 1800]) * np.array([3_000_000, 3_500_000]))",
     "np.array([300_000, 350_000]) @ np.array([300_000, 350_000])",
@@ -86,18 +87,19 @@ def test_model_answers_pass_with_the_pages_own_variables(python, site, name):
         assert len(requests) == len(LESSONS[name].exercises)
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@every_lesson
-def test_each_listed_mistake_gets_the_same_verdict(python, site, name):
-    requests = []
-    for cell in cells_of(site, LESSONS[name]):
+def attempts(site, lesson):
+    """For each exercise that runs, a request for each mistake, then for each other right way."""
+    for cell in cells_of(site, lesson):
         if "name" in cell and cell["runs"]:
-            exercise = catalog.find_exercise(cell["name"])
+            exercise, given = catalog.find_exercise(cell["name"]), cell["given"]
             ways = [way for mistake in exercise.mistakes for way in mistake.variants]
-            for way in [*exercise.also_right, *ways]:
-                code = f"{setting(exercise)}\n{typed_as(exercise, way)}"
-                typed = {"given": cell["given"], "typed": answered(cell["given"], code)}
-                requests.append({"kind": "check", "name": exercise.name, "cell": typed})
+            codes = [typed_as(exercise, way) for way in [*ways, *exercise.also_right]]
+            typed = [answered(given, f"{setting(exercise)}\n{code}") for code in codes]
+            request = {"kind": "check", "name": exercise.name}
+            yield [request | {"cell": {"given": given, "typed": one}} for one in typed]
+
+
+def assert_same_verdicts(python, requests):
     differences = []
     for request, reply in zip(requests, python(requests), strict=True):
         here = verdict_here(request["cell"]["typed"])
@@ -105,6 +107,34 @@ def test_each_listed_mistake_gets_the_same_verdict(python, site, name):
         if here != there:
             differences.append(f"{request['cell']['typed']}\nHere: {here}. There: {there}.")
     assert not differences, "\n\n".join(differences)
+
+
+@pytest.fixture
+def no_search(python):
+    """Hide the learner's code from both checkers. Searching it takes nearly all of their time."""
+
+    def run_on_both_sides(code):
+        exec(code)
+        cell = {"given": "", "typed": f"{code}\nprint('done')"}
+        (reply,) = python([{"kind": "check", "name": "room_area", "cell": cell}])
+        assert reply["outputs"] == [{"text": "done\n"}]
+
+    run_on_both_sides(f"{SOURCE}.kept = source.of_value, source.of_function")
+    run_on_both_sides(f"{SOURCE}.of_value = source.of_function = lambda *_: None")
+    yield
+    run_on_both_sides(f"{SOURCE}.of_value, source.of_function = vars(source).pop('kept')")
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@every_lesson
+def test_each_listed_mistake_gets_the_same_verdict(python, site, name, no_search):
+    assert_same_verdicts(python, [one for own in attempts(site, LESSONS[name]) for one in own])
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@every_lesson
+def test_the_search_of_the_code_agrees_on_each_exercises_first_mistake(python, site, name):
+    assert_same_verdicts(python, [one for own in attempts(site, LESSONS[name]) for one in own[:1]])
 
 
 def test_whole_numbers_do_not_overflow(python):

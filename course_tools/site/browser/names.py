@@ -43,6 +43,10 @@ def borrowed(tree: ast.AST) -> set[str]:
     return read - own
 
 
+def has_blank(tree: ast.AST) -> bool:
+    return any(isinstance(node, ast.Constant) and node.value is ... for node in ast.walk(tree))
+
+
 def imported(tree: ast.AST) -> Iterator[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):

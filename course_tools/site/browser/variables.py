@@ -74,7 +74,11 @@ class Variables:
         try:
             statements = ast.parse(source).body
         except (SyntaxError, ValueError):
-            return self._replay(Cell(cell.given)) if cell.typed else None
+            if cell.typed:  # its blanks are filled in, so a reply must not say that they are empty
+                self._replay(Cell(cell.given))
+                for statement in filter(names.has_blank, ast.parse(cell.given).body):
+                    self._lose(statement, None)
+            return
         self.values["_ih"].append(source)
         for statement in statements:
             if not cell.runs:
