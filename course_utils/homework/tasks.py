@@ -150,7 +150,8 @@ class Drawing(Task):
     def _flaw(self, answer: Any) -> Result | None:
         if (figure := figure_of(answer)) is None:
             return incorrect("wrong_shape", "Give the figure that you drew on, such as `fig`.")
-        return not_attempted() if is_empty(figure) else None
+        advice = "That figure is empty. Draw on it, as in `ax.plot(x, y)` or `table.plot(ax=ax)`."
+        return Result("not attempted", advice) if is_empty(figure) else None
 
 
 def figure_of(answer: Any) -> Any:

@@ -113,3 +113,18 @@ def test_hw4_from_notebook_to_feedback(tmp_path):
         "11. A reply to the director",
     ):
         assert part in results.feedback("ann")
+
+
+def test_a_plot_drawn_beside_the_named_figure_reaches_the_marker(tmp_path):
+    stub = "two_years, ax = plt.subplots()\n"
+    drawn = {
+        "pandas": stub + "drivers.plot.scatter('before', 'after')",
+        "second_figure": stub + "plt.figure()\nplt.plot([1, 2])\nplt.show()",
+        "after_show": "plt.plot([1, 2])\nplt.show()\ntwo_years = plt.gcf()",
+    }
+    files = {f"{name}.ipynb": solved(name, "hw4", two_years=code) for name, code in drawn.items()}
+    earlier = "fleet_mean = 1\nplt.plot([1, 2])\nplt.show()"
+    files["other_cell.ipynb"] = solved("other_cell", "hw4", fleet_mean=earlier, two_years=stub)
+    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
+    assert {(rows[name]["two_years"], rows[name]["notes"]) for name in drawn} == {("", "")}
+    assert rows["other_cell"]["two_years"] == "0"

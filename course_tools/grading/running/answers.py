@@ -24,11 +24,14 @@ Sent = dict[str, Any]
 
 
 class Answers:
-    def __init__(self, inputs: Inputs, notebook: dict[str, Any]) -> None:
+    def __init__(
+        self, inputs: Inputs, notebook: dict[str, Any], last_plot: Callable[[], Any]
+    ) -> None:
         self.cell = 0  # the number of the one that is running
-        self._inputs, self._notebook = inputs, notebook
+        self._inputs, self._notebook, self._last_plot = inputs, notebook, last_plot
         self._checked: dict[str, Callable[[], Sent]] = {}
         self._final: dict[str, Sent] = {}
+        self._plots: dict[str, Any] = {}  # drawn in the check's cell, though perhaps not named
 
     def note_check(self, name: object, answer: Any) -> None:
         """Functions are called last of all, so that hidden inputs cannot change another answer."""
@@ -40,7 +43,9 @@ class Answers:
             self._checked[name] = partial(self._call_as_then, name, answer, kept, self.cell)
         else:
             with contextlib.suppress(Exception):  # the answer's own step will report it
-                self._checked[name] = (_describe(answer, look) | {"cell": self.cell}).copy
+                self._plots[name] = self._last_plot() if look == FIGURE else None
+                sent = _describe(answer, look, self._plots[name])
+                self._checked[name] = (sent | {"cell": self.cell}).copy
 
     def steps(self) -> Iterator[tuple[str, Callable[[], Sent]]]:
         for name in self._inputs:
@@ -50,7 +55,8 @@ class Answers:
                 yield f"checked {name}", self._checked[name]
 
     def _at_the_end(self, name: str) -> Sent:
-        self._final[name] = _describe(self._notebook[name], self._inputs[name])
+        answer, look = self._notebook[name], self._inputs[name]
+        self._final[name] = _describe(answer, look, self._plots.get(name))
         return self._final[name]
 
     def _call_as_then(self, name: str, function: Any, then: dict[str, Any], cell: int) -> Any:
@@ -84,11 +90,11 @@ def _is_called(answer: Any, look: Look) -> bool:
     return callable(answer) and not (look is None or isinstance(look, str))
 
 
-def _describe(answer: Any, look: Look) -> Sent:
+def _describe(answer: Any, look: Look, plot: Any = None) -> Sent:
     if callable(look):
         return {"value": plain(look(answer))}
     if isinstance(look, str):
-        return {"value": plain(answer), "png": _picture(answer)}
+        return {"value": plain(answer), "png": _picture(answer) or _picture(plot)}
     if look is None or not callable(answer):
         return {"value": plain(answer)}
     return {"outcomes": [dataclasses.asdict(observe(answer, case)) for case in look]}

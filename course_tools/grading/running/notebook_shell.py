@@ -23,6 +23,7 @@ import course_utils
 from course_tools.grading.running.fingerprint import fingerprints
 from course_tools.grading.running.hindrances import hindrance
 from course_utils.homework import Homework
+from course_utils.homework.tasks import is_empty
 
 _IDLE_MAGICS = ("matplotlib", "pip", "conda", "mamba", "uv")
 # These call the student's functions again, or read the lessons' answers, or draw.
@@ -32,6 +33,7 @@ _ON_CATCH = "__caught_by_notebook__"
 _LOAD = Homework.load
 
 loaded: dict[str, str] = {}  # the fingerprint of each part of the data that the notebook was given
+_shown: list[Any] = []  # the running cell's last plot, once `show` has closed it
 
 
 def open_shell() -> InteractiveShell:
@@ -98,6 +100,7 @@ def statements(shell: InteractiveShell, source: str, file_name: str) -> list[Cal
     if not source.strip():
         return []
     _close_figures()  # as a kernel does between cells
+    _shown.clear()
     count = len(shell.user_ns.get("_ih", [""]))
     code = shell.transform_cell(_WRAPPING_MAGIC.sub("", source))
     shell.user_ns.setdefault("_ih", [""]).append(code)
@@ -161,6 +164,15 @@ def _nothing(*arguments: Any, **options: Any) -> None:
     pass
 
 
+def last_plot() -> Any:
+    """The last figure that a kernel would show under the running cell, or None."""
+    figures = [*_shown]
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        figures += [manager.canvas.figure for manager in pyplot._pylab_helpers.Gcf.figs.values()]
+    return next((figure for figure in reversed(figures) if not is_empty(figure)), None)
+
+
 def _close_figures(*arguments: Any, **options: Any) -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
+        _shown[:] = filter(None, [last_plot()])
         pyplot.close("all")
