@@ -12,6 +12,7 @@ import pytest
 
 from benchmarks.simulated_class import SAMPLE_CLASS, sample_class
 from course_tools.grading.reports import pages, wording
+from course_tools.grading.reports.wording import handout_html
 from course_tools.grading.scoring import classmates
 from course_tools.sections import Section, headings
 from course_utils.catalog import lessons
@@ -240,4 +241,14 @@ def test_questions_are_numbered_as_in_the_handout(tmp_path):
         "Costs $5 or $6.",
         "Then x̄².",
         "",
+    ]
+
+
+def test_a_questions_table_is_read_out_row_by_row():
+    prompt = "Two depots.\n\n| | Effect | p |\n|---|--:|---|\n| East | 9 | <1 |\n| West | 11 | 2 |"
+    assert handout_html(f"{prompt}\n\nWhich?").split("<br>") == [
+        "Two depots.",
+        "- East; Effect: 9; p: &lt;1",
+        "- West; Effect: 11; p: 2",
+        "Which?",
     ]

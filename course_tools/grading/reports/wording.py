@@ -22,6 +22,7 @@ _HEADING = re.compile(
 )
 _OPTION = re.compile(r"^(?:[-*] +)?\**\(?([A-Z])[.)]\** +(.*(?:\n +\S.*)*)$", re.MULTILINE)
 _MATHS = re.compile(r"\$\$(.+?)\$\$|(?<!\\)\$(\S(?:[^$]*?\S)??)\$(?!\d)", re.DOTALL)
+_TABLE = re.compile(r"^(\|.*)\n\|[-:| ]+((?:\n\|.*)+)", re.MULTILINE)
 _SYMBOLS = {"sum": "Σ", "times": "×", "cdot": "·", "approx": "≈", "le": "≤", "ge": "≥"}
 _SYMBOLS |= {"sqrt": "√", "left": "", "right": "", "text": "", "mathrm": "", "partial": "∂"}
 
@@ -64,11 +65,18 @@ def section_address(section: Section, site: str | None) -> str | None:
 def handout_html(markdown: str) -> str:
     """Enough of Markdown and LaTeX to recognise a question on a page that runs no script."""
     text = _MATHS.sub(lambda found: _formula(found[1] or found[2]), markdown).replace("\\$", "$")
-    text = re.sub(r"(?m)^\|[-:| ]+\n", "", text)  # the rule under a table's header
-    paragraphs = [re.sub(r"\n(?!- |\|)", " ", one) for one in re.split(r"\n{2,}", text.strip())]
+    text = _TABLE.sub(_table_as_list, text)
+    paragraphs = [re.sub(r"\n(?!- )", " ", one) for one in re.split(r"\n{2,}", text.strip())]
     return re.sub(
         r"(?<![\w*])(\*\*?)(\w[^*<]*?)(?<! )\1", r"<b>\2</b>", as_html("\n".join(paragraphs))
     )
+
+
+def _table_as_list(table: re.Match[str]) -> str:
+    lines = (table[1] + table[2]).splitlines()
+    header, *rows = (map(str.strip, line.strip().strip("|").split("|")) for line in lines)
+    labels = [f"{name}: " if name else "" for name in header]
+    return "\n".join("- " + "; ".join(map(str.__add__, labels, row)) for row in rows)
 
 
 def _formula(latex: str) -> str:
