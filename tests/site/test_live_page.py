@@ -116,6 +116,7 @@ def test_a_quiz_is_marked_and_an_explorer_is_dragged(page):
 
 
 def test_help_practice_and_progress_share_one_record(page):
+    answer(page, "predict", PREDICT)
     exercise = page.locator("#exercise-taxi_fare")
     press(exercise, "Hint")
     expect(exercise).to_contain_text("Hint 1 of")
