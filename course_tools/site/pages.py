@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from course_tools.build.lesson import AFTER_EXPLORING
 from course_tools.build.timing import opens_with_review
 from course_tools.homework.folder import bundled_names, load_folder
 from course_tools.site import fragments, live, search
@@ -92,12 +93,19 @@ class Page:
     runnable: Collection[str] = ()
 
     def myst(self, parts: Sequence[Part]) -> str:
-        return "".join(
-            f"{part.source}\n\n"
-            if isinstance(part, Prose) and part.is_heading
-            else _raw(_with_id(self._html(part), _id(part) or search.anchor(number)))
-            for number, part in enumerate(parts)
-        )
+        page, reading, has_explored = "", "", False
+        for number, part in enumerate(parts):
+            markup = _with_id(self._html(part), _id(part) or search.anchor(number))
+            if has_explored and _is_running_text(part):  # it would answer the prediction
+                reading += markup
+                continue
+            page += _after_exploring(reading)
+            if isinstance(part, Prose) and part.is_heading:
+                page += f"{part.source}\n\n"
+            else:
+                page += _raw(markup)
+            reading, has_explored = "", isinstance(part, Explorer)
+        return page + _after_exploring(reading)
 
     def _html(self, part: Part) -> str:
         match part:
@@ -164,6 +172,14 @@ def _still_explorer(block: Explorer) -> str:
     if question is None:
         return note + _figure(block.picture)
     return note + fragments.question(question) + _figure(block.picture) + _folded_answer(question)
+
+
+def _is_running_text(part: Part) -> bool:
+    return isinstance(part, Prose) and not part.is_heading and part.kind != "rule"
+
+
+def _after_exploring(markup: str) -> str:
+    return markup and _raw(_folded(AFTER_EXPLORING, markup))
 
 
 def _folded_answer(question: Question) -> str:

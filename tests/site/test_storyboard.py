@@ -79,6 +79,18 @@ def test_a_deck_has_every_sentence_a_teachable_length_and_the_plans_numbers(site
         assert "<img" not in slide.parts[0].partition("course-still")[2]
 
 
+def test_a_page_folds_the_text_that_would_answer_an_explorers_prediction(site):
+    from course_tools.site import pages
+
+    lesson = site.lesson.read_lesson(COURSE_ROOT / "notebooks", NAME)
+    explorer = next(block for block in lesson.blocks if isinstance(block, site.lesson.Explorer))
+    before, *after = site.prose.split_prose("Before.\n\nOne.\n\n> Two.\n\n## Next\n\nThree.")
+    page = pages.Page().myst([before, explorer, *after])
+    (folded,) = re.findall(f"(?s){pages.AFTER_EXPLORING}</summary>(.*?)</details>", page)
+    assert words(folded) == {"One", "Two"}
+    assert "\n## Next\n" in page and "Three." in page
+
+
 def test_an_exercise_comes_with_its_numbers(site):
     exercise = catalog.find_exercise("taxi_intercept")
     assert site.values.given(exercise) == ["taxi_w = 1.8462", "total_x = 14", "total_y = 38"]
