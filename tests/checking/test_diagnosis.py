@@ -306,6 +306,8 @@ squares = np.sum(size**3) + len(kept) * 0 + w * np.mean(np.random.normal(0, 1, 2
         "np.ones(np.array([300, 200, 100]))",
         "np.polyval(long[:1000], long)",
         "long.astype(str).astype(object) * 10**4",
+        "np.asarray(np.c_)",
+        "long + [np.r_]",
     ],
 )
 def test_a_trial_that_would_hang_or_do_harm_is_stopped(code, tmp_path, monkeypatch):
@@ -314,6 +316,11 @@ def test_a_trial_that_would_hang_or_do_harm_is_stopped(code, tmp_path, monkeypat
     with unnoticed():
         assert trials.seen and trials.was_stopped
     assert not list(tmp_path.iterdir())
+
+
+def test_a_trial_may_stack_columns_with_square_brackets():
+    trials = Trials(Program("np.c_[x, x].sum()"), {"x": np.arange(3.0)}, [None])
+    assert list(trials.results(trials.program.text)) == [[6]]
 
 
 def test_the_guard_allows_ordinary_work():

@@ -42,6 +42,8 @@ _ALLOWED = {*_PLAIN.split(), *_SIZING.split(), "round", "around", "pow"}
 _OPERATORS = {"Div": "truediv", "Mult": "mul", "MatMult": "matmul", "BitXor": "xor"}
 _OPERATORS |= {"BitAnd": "and", "BitOr": "or", "LtE": "le", "GtE": "ge", "NotEq": "ne"}
 _UNSAFE = (ast.ClassDef, ast.AsyncFunctionDef, ast.With, ast.Delete, ast.Yield, ast.YieldFrom)
+# These answer to any index. Without their square brackets, numpy reads them as an endless list.
+_INDEXERS = ("c_", "r_", "s_", "index_exp", "mgrid", "ogrid")
 
 
 class Stopped(BaseException):
@@ -232,6 +234,10 @@ def guarded(node: Any, wrap: Callable[[Any, Any], Any] | None = None) -> Any:
             [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
         )
         if not all(module in sys.modules for module in modules):
+            raise Stopped
+    for inner in ast.iter_child_nodes(node):
+        is_indexed = isinstance(node, ast.Subscript) and inner is node.value
+        if isinstance(inner, ast.Attribute) and inner.attr in _INDEXERS and not is_indexed:
             raise Stopped
     is_command = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
     for field in node._fields:
