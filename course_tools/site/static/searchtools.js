@@ -5,12 +5,13 @@ document.addEventListener("DOMContentLoaded", async () => {
   if (!list || !query) return;
   const MOST_RESULTS = 40;
   const EXCERPT = 240; // characters
-  /** "R²", "R^2" and "r2" are one word, as are "standardise" and "standardize". */
+  /** "R²", "R^2", "R squared" and "r2" are one word, as are "standardise" and "standardize". */
   const words = (text) =>
     text
       .normalize("NFKD")
       .toLowerCase()
       .replace(/[\p{M}^]/gu, "")
+      .replace(/\br[ -]squared\b/g, "r2")
       .replace(/iz(?=e|ing|ation)/g, "is")
       .match(/[\p{L}\p{N}]+/gu) ?? [];
   const stem = (word) => (word.length > 4 ? word.replace(/(ing|ed|es|s|e)$/, "") : word);
