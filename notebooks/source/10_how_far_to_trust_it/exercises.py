@@ -427,7 +427,7 @@ ITEMS: Items = [
             Mistake("misses", "That is the share outside the intervals.", "1 - right"),
             Mistake(
                 "one_end",
-                "You test only one end. A value must pass both tests.",
+                "A value counts only if it passes the tests at both ends.",
                 "np.mean(low <= y)",
                 "np.mean(y <= high)",
                 Edit("&", "|"),
