@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
+from course_utils.catalog import find_exercise
 from course_utils.checking import Expression, Mistake, Value
 from course_utils.checking.diagnosis.guards import Guard, Stopped
 from course_utils.checking.diagnosis.program import Program
@@ -343,3 +344,18 @@ def test_in_ipython_earlier_cells_and_blanks_are_read(tmp_path):
         ("incorrect", "4 * 157 + 14 * 38"),
         ("not attempted", "total_x"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "where"),
+    [
+        ("valuers_rmse", "true_rmse = np.sqrt(np.mean((price - valued.reshape(5, 1)) ** 2))",
+         "price - valued.reshape(5, 1)"),
+        ("gradient_by_hand", "my_dw = 2 / 3 * (0 + 2 * 1 + 3 * 1)\nmy_db = 2 / 3 * (0 + 1 + 1)",
+         "0 + 2 * 1 + 3 * 1"),
+        ("rank_the_features", "leader = 'rivals'\nnew_weight = 150\nnew_change = 150 * 550",
+         "150 * 550"),
+    ],
+)  # fmt: skip
+def test_an_operand_that_only_cancels_the_slip_is_not_marked_alone(name, cell, where):
+    assert reply(find_exercise(name), cell).where == where

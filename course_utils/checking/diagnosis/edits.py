@@ -93,7 +93,23 @@ def _applied(program: Program, swaps: list[_Swap]) -> Change:
     for swap in sorted(swaps, key=lambda swap: swap.span, reverse=True):
         text = text[: swap.span[0]] + swap.new + text[swap.span[1] :]
     first = min(swaps, key=lambda swap: swap.span)
-    return Change(first.size, first.kind, program.span(first.shown), text)
+    shown = [program.span(first.shown)]
+    if first.kind == "sign":  # several signs in one expression may be one sign in front of it
+        shown += [program.span(swap.shown) for swap in swaps]
+    return Change(first.size, first.kind, _covering(program, shown), text)
+
+
+def _covering(program: Program, spans: list[Span]) -> Span:
+    """The smallest expression that holds the first span, and as many of the others as any does."""
+    if len(set(spans)) == 1:
+        return spans[0]
+
+    def held(outer: Span) -> list[Span]:
+        return [span for span in spans if outer[0] <= span[0] and span[1] <= outer[1]]
+
+    pieces = [spans[0], *map(program.span, values(program))]
+    around = (piece for piece in pieces if spans[0] in held(piece))
+    return min(around, key=lambda piece: (-len(held(piece)), piece[1] - piece[0]))
 
 
 def _swaps(program: Program, node: Any, variables: list[str]) -> Iterator[_Swap]:

@@ -209,7 +209,8 @@ def _pointed(result: Result, search: Search) -> Result:
         return marked(result, program, failure, "Python stopped at {}.")
     if is_named and finding:
         is_apt = not search.is_right(finding)
-        return marked(result, program, finding.span, "Look at {}.") if is_apt else result
+        span = _with_partner(program, finding)
+        return marked(result, program, span, "Look at {}.") if is_apt else result
     sentences = []
     strays = [name for name, span in _strays(search) if span in search.trials.steps]
     if strays := [name for name in strays if name not in search.goal.given and not finding]:
@@ -225,6 +226,17 @@ def _pointed(result: Result, search: Search) -> Result:
     if good := search.right_so_far(finding.span):
         sentences.append(f"{quoted(good)} {'are' if good[1:] else 'is'} right so far.")
     return marked(result, program, finding.span, "{}", " ".join(sentences))
+
+
+def _with_partner(program: Program, finding: Finding) -> Span:
+    """Reshaping one operand, or rescaling one factor, can make up for a slip in the other."""
+    for node in (node for node in program.nodes if isinstance(node, ast.BinOp)):
+        sides = {program.span(side): side for side in (node.left, node.right)}
+        is_factor = finding.kind == "number" and isinstance(node.op, ast.Mult)
+        is_reshaped = finding.kind != "name" and isinstance(sides.get(finding.span), ast.Name)
+        if finding.span in sides and (is_factor or is_reshaped):
+            return program.span(node)
+    return finding.span
 
 
 def _finding(finding: Finding, search: Search) -> str:
