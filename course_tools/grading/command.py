@@ -14,7 +14,6 @@ from course_tools import CourseError
 from course_tools.grading.intake import layouts, roll
 from course_tools.grading.intake.download import open_download
 from course_tools.grading.intake.submission import Submission, choose
-from course_tools.grading.lessons import command as lessons
 from course_tools.grading.lessons.steps import lesson_named
 from course_tools.grading.marking import options
 from course_tools.grading.marking.sheet import MarksSheet
@@ -54,6 +53,8 @@ def run(arguments: argparse.Namespace) -> None:
     out, download = arguments.out.expanduser(), arguments.submissions.expanduser()
     _check_arguments(arguments, out, download)
     if lesson := lesson_named(arguments.homework):
+        from course_tools.grading.lessons import command as lessons  # slow to import
+
         return lessons.run(lesson, arguments, download, out)
     homework = load_homework(arguments.homework)
     store = _store(arguments, homework)

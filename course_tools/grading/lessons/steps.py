@@ -4,10 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import nbformat
-
 from course_tools.sections import Section
-from course_tools.start.origins import origin_of
 from course_utils.catalog import Lesson, lessons
 from course_utils.checking.exercise import Exercise
 from course_utils.data import SOURCE
@@ -35,6 +32,11 @@ def lesson_named(typed: str) -> Lesson | None:
 
 
 def steps_of(lesson: Lesson) -> list[Step]:
+    # These take seconds to load, which grading a homework need not pay.
+    import nbformat
+
+    from course_tools.start.origins import origin_of
+
     exercises = {exercise.name: exercise for exercise in lesson.exercises}
     steps, section, heading = [], lesson.title, ""
     for cell in nbformat.read(SOURCE.parent / f"{lesson.notebook}.ipynb", 4).cells:
