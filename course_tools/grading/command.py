@@ -4,9 +4,12 @@ import argparse
 import os
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from functools import partial
+from itertools import starmap
 from pathlib import Path
+from typing import TypeVar
 
 from tqdm import tqdm
 
@@ -29,6 +32,7 @@ from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework, load_homework
 
 _QUEUED = 200  # notebooks read ahead, to keep the other cores busy while one notebook hangs
+Item = TypeVar("Item")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -76,8 +80,7 @@ def run(arguments: argparse.Namespace) -> None:
         )
         tqdm.set_lock(threading.RLock())  # its default lock starts a process on Python 3.14
         with runner:
-            graded = _grade_all(homework, senders, runner)
-            grades = list(tqdm(graded, "Grading", len(senders), unit=" students"))
+            grades = list(_grade_all(homework, senders, runner))
     classmates.flag_shared_ids(grades)
     classmates.flag_borrowed_numbers(homework, grades)
     fates += [(path, one.student, fate) for one in grades for path, fate in one.submission.fates]
@@ -114,20 +117,26 @@ def _grade_all(
     homework: KeyedHomework, senders: Sequence[layouts.Sender], runner: Runner
 ) -> Iterator[Grade]:
     inputs = homework.inputs
-    waiting: deque[tuple[Submission, Future[Report] | None]] = deque()
 
-    def next_grade() -> Grade:
-        submission, running = waiting.popleft()
-        if running is None:
-            return points.unscored(homework, submission)
-        report = running.result()
-        return fairness.grade(homework, submission, report, runner)
-
-    for sender in senders:
+    def start_running(sender: layouts.Sender) -> tuple[Submission, Future[Report] | None]:
         submission = choose(sender, list(inputs))
         cells = submission.cells
-        waiting.append((submission, None if cells is None else runner.submit(cells, inputs)))
+        return submission, None if cells is None else runner.submit(cells, inputs)
+
+    def start_grading(submission: Submission, run: Future[Report] | None) -> Callable[[], Grade]:
+        if run is None:
+            return partial(points.unscored, homework, submission)
+        return fairness.start_grading(homework, submission, run.result(), runner)
+
+    started = starmap(start_grading, _ahead(map(start_running, senders)))
+    return (finish() for finish in _ahead(tqdm(started, "Grading", len(senders), unit=" students")))
+
+
+def _ahead(items: Iterable[Item]) -> Iterator[Item]:
+    """Start later work before waiting for earlier work, so that no core stands idle."""
+    waiting: deque[Item] = deque()
+    for item in items:
+        waiting.append(item)
         if len(waiting) > _QUEUED:
-            yield next_grade()
-    while waiting:
-        yield next_grade()
+            yield waiting.popleft()
+    yield from waiting

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from course_tools import CourseError, notebook_files
 from course_tools.build.references import expand
 from course_tools.build.source import answered, protect_dollars, source_cells
-from course_tools.homework import answer_cell
+from course_tools.homework import answer_cell, frame
 from course_tools.homework.folder import EXAMPLE_ID, KeyedHomework, KeyedTask
 from course_utils.homework import Writing
 from course_utils.homework.student_id import PLACEHOLDER
@@ -20,17 +20,6 @@ from course_utils.homework.student_id import PLACEHOLDER
 CHECK_LINE = re.compile(r'^homework\.check\("(\w+)", \1\)\Z', re.MULTILINE)
 MOST_PACKED = 500_000  # bytes. As text, they leave room under the grader's limit on code
 _GO_ON = "raises-exception"  # with this tag, Run All passes an error and reaches the last cell
-
-_ASK_FOR_ID = """\
-**Type your student id between the quotes, and run the cell.** Your data are made from it, so your
-numbers will differ from your classmates'."""
-_SET_UP = "Run the next cell too. It sets up your data and the checks, and you need not read it."
-_CLOSING = """\
-## Before you hand in
-
-The grader runs your notebook from the top, and finds each answer by its name. To see what it will
-see, choose **Kernel → Restart Kernel and Run All Cells**, and read the list below. Then save, and
-hand in this `.ipynb` file."""
 
 
 def handout_cells(homework: KeyedHomework) -> list[NotebookNode]:
@@ -58,14 +47,14 @@ def handout_cells(homework: KeyedHomework) -> list[NotebookNode]:
             cell.source = protect_dollars(cell.source)
     public_half = (homework.folder / "public.py").read_text(encoding="utf-8-sig").strip()
     opening = [
-        new_markdown_cell(_ASK_FOR_ID),
-        new_code_cell(f'student_id = "{PLACEHOLDER}"'),
-        new_markdown_cell(_SET_UP),
+        new_markdown_cell(frame.ASK_FOR_ID),
+        new_code_cell(frame.ID_LINE),
+        new_markdown_cell(frame.SET_UP),
         new_code_cell(
             public_half + _packed_files(homework), metadata={"jupyter": {"source_hidden": True}}
         ),
     ]
-    closing = [new_markdown_cell(_CLOSING), new_code_cell("homework.check_all(globals())")]
+    closing = [new_markdown_cell(frame.CLOSING), new_code_cell(frame.CHECK_ALL)]
     return [cells[0], *opening, *cells[1:], *closing]
 
 

@@ -55,11 +55,7 @@ class Homework:
             _tell("○ No data yet.", _ASK_FOR_ID, ORANGE)
             values = (...,) * len(names)
         else:
-            tables = [name for name in names if hasattr(data[name], "to_html")]
-            for name in tables:
-                _show_table(name, data[name])
-            if others := {name: data[name] for name in names if name not in tables}:
-                _show(others)
+            show_data({name: data[name] for name in names})
             values = tuple(data[name] for name in names)
         return values if len(names) > 1 else values[0]
 
@@ -111,6 +107,14 @@ def _fault_of_form(task: Task, notebook: Mapping[str, Any]) -> str | None:
 
 def _tell(heading: str, text: str, *colour: str) -> None:
     publish(f"{heading} {text}", panel(f"<b>{heading}</b> {as_html(text)}", *colour))
+
+
+def show_data(data: dict[str, Any]) -> None:
+    tables = [name for name, value in data.items() if hasattr(value, "to_html")]
+    for name in tables:
+        _show_table(name, data[name])
+    if others := {name: value for name, value in data.items() if name not in tables}:
+        _show(others)
 
 
 def _show_table(name: str, table: Any) -> None:

@@ -44,7 +44,7 @@ def _grade(homework: KeyedHomework, root: Path) -> Grade:
         workers=1, time_limit=TIME_LIMIT, confined=True, private=private, user=_NOBODY
     ) as runner:
         report = runner.submit(submission.cells, homework.inputs).result()
-        return fairness.grade(homework, submission, report, runner)
+        return fairness.start_grading(homework, submission, report, runner)()
 
 
 def results(homework: KeyedHomework, grade: Grade) -> dict[str, Any]:

@@ -7,9 +7,7 @@ import textwrap
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-
-from bs4 import BeautifulSoup, Tag
-from bs4.element import PageElement
+from typing import Any
 
 from course_tools.grading.intake.platforms import CANVAS, MOODLE
 from course_tools.grading.reports.pages import page_names
@@ -54,16 +52,18 @@ def _notes(grades: Sequence[Grade], is_for_upload: bool) -> list[str]:
 @lru_cache(maxsize=2000)  # the marking screen asks again after each mark
 def as_notebook(page: str) -> str:
     """The page as one Markdown cell, in which no text can become markup, a link or a formula."""
+    from bs4 import BeautifulSoup  # slow to import, and only Canvas needs it
+
     body = BeautifulSoup(page.partition("<body>")[2], "html.parser")
     blocks = [block.strip() for block in "".join(_markdown(body)).split("\0")]
     cell = {"cell_type": "markdown", "metadata": {}, "source": "\n\n".join(filter(None, blocks))}
     return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
 
 
-def _markdown(node: PageElement) -> Iterator[str]:
+def _markdown(node: Any) -> Iterator[str]:
     """A NUL ends a paragraph."""
     text = node.get_text().replace("\0", "")
-    if not isinstance(node, Tag):
+    if isinstance(node, str):
         yield _inert(text)
     elif node.name == "pre" or "typed" in node.get_attribute_list("class"):
         fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))

@@ -22,6 +22,8 @@ Look = Sequence[Sequence[Any]] | Literal["figure"] | Callable[[Any], Any] | None
 Inputs = Mapping[str, Look]
 Sent = dict[str, Any]
 
+_pictures: dict[Any, str] = {}  # of each figure, until it is next changed
+
 
 class Answers:
     def __init__(
@@ -104,6 +106,13 @@ def _picture(answer: Any) -> str | None:
     figure = figure_of(answer)
     if figure is None or is_empty(figure):
         return None
+    if figure not in _pictures:
+        _pictures[figure] = _drawn(figure)
+        figure.stale_callback = lambda *_: _pictures.pop(figure, None)
+    return _pictures[figure]
+
+
+def _drawn(figure: Any) -> str:
     for pixels in (LARGEST_FIGURE, LARGEST_FIGURE // 2):
         png = io.BytesIO()
         dpi = min(110, pixels / max(figure.get_size_inches()))

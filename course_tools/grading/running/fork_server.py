@@ -1,7 +1,8 @@
 """A process that loads the libraries once, and forks a confined copy of itself for each job.
 
 A copy inherits all that this process has read. So it reads no key and no notebook: the grader
-sends it only the name of a job's folder, and the copy opens the job.
+sends it only the name of a job's folder, and the copy opens the job. The reply is the copy's
+process id, which the grader sends back once it has seen enough.
 """
 
 import gc
@@ -10,38 +11,50 @@ import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 from course_tools.grading.running import notebook_shell, student
 from course_tools.grading.running.libraries import preload
 
 
-def serve() -> None:
+def serve(copies: set[int]) -> None:
     shell = notebook_shell.open_shell()
     readable, libraries = json.loads(input())
     preload(libraries)
     gc.freeze()  # a collection in the copy would touch, and so copy, every page
-    for line in sys.stdin:
-        folder = json.loads(line)
-        child = os.fork()
-        if child == 0:
-            try:
-                student.run(Path(folder), shell, readable)
-            except BaseException:
-                traceback.print_exc()
-            finally:
-                os._exit(1)
-        print(child, flush=True)
-        sys.stdin.readline()  # the grader has seen enough, or has gone
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
-        print(flush=True)
+    for request in map(json.loads, sys.stdin):
+        if request in copies:
+            copies.remove(copy := request)
+            _stop(copy)
+        else:
+            copies.add(copy := _fork(student.run, Path(request), shell, readable))
+        print(copy, flush=True)
+
+
+def _fork(job: Callable[..., None], *arguments: object) -> int:
+    if copy := os.fork():
+        return copy
+    try:
+        job(*arguments)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)
+
+
+def _stop(copy: int) -> None:
+    os.kill(copy, signal.SIGKILL)
+    os.waitpid(copy, 0)
 
 
 if __name__ == "__main__":
+    running: set[int] = set()
     try:
-        serve()
+        serve(running)
     finally:
         if not isinstance(sys.exception(), BrokenPipeError | EOFError | None):
             traceback.print_exc()
+        for left in running:  # the grader has gone
+            _stop(left)
         os._exit(0)  # unloading the libraries one by one would keep the grader waiting

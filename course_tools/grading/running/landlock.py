@@ -4,6 +4,7 @@ import ctypes
 import os
 import struct
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 WRITE_FILE, READ_FILE, READ_DIR = 2, 4, 8
@@ -15,10 +16,15 @@ _FIRST_RIGHTS = 2**13 - 1
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 
 
+@cache
+def _c_library() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
 def call(function: str, *arguments: Any) -> int:
     """Call the C library, and raise OSError if that fails."""
     words = [ctypes.c_long(word) if isinstance(word, int) else word for word in arguments]
-    result = getattr(ctypes.CDLL(None, use_errno=True), function)(*words)
+    result = getattr(_c_library(), function)(*words)
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result

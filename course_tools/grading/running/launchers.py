@@ -7,6 +7,7 @@ import select
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ import psutil
 from course_tools import CourseError
 from course_tools.grading.running.confinement import Rule
 from course_tools.grading.running.landlock import call
+from course_tools.grading.running.libraries import PYPLOT
 from course_utils.progress_log import OFF_SWITCH
 
 _PIDFD_OPEN = 434  # on every architecture; conda's Python is built without os.pidfd_open
@@ -29,12 +31,10 @@ class Running:
     shows_sleep: bool = True  # macOS and Windows call a sleeping process running
 
 
-def _environment(home: Path) -> dict[str, str]:
+def _environment(home: Path, draws: bool) -> dict[str, str]:
     """None of the instructor's own variables, which may hold passwords."""
-    import matplotlib
-
     names = _PASSED_ON + ("PATH",) * (os.name == "nt")
-    return {name: os.environ[name] for name in names if name in os.environ} | {
+    environment = {name: os.environ[name] for name in names if name in os.environ} | {
         "PYTHONPATH": os.pathsep.join(_import_path()),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
@@ -43,9 +43,13 @@ def _environment(home: Path) -> dict[str, str]:
         **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         "JOBLIB_MULTIPROCESSING": "0",
         "MPLBACKEND": "Agg",
-        "MPLCONFIGDIR": matplotlib.get_cachedir(),  # without its list of fonts it starts slowly
         OFF_SWITCH: "off",
     }
+    if draws:
+        import matplotlib  # without its list of fonts it starts slowly
+
+        environment["MPLCONFIGDIR"] = matplotlib.get_cachedir()
+    return environment
 
 
 def _import_path() -> list[str]:
@@ -54,16 +58,43 @@ def _import_path() -> list[str]:
     return [entry for entry in sys.path if entry not in ("", os.getcwd())] + [package_parent]
 
 
-def _python(module: str, home: Path, *arguments: str) -> "subprocess.Popen[str]":
+def _python(
+    module: str, home: Path, *arguments: str, draws: bool = True
+) -> "subprocess.Popen[str]":
     return subprocess.Popen(
         [sys.executable, "-P", "-m", f"{__package__}.{module}", *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        env=_environment(home),
+        env=_environment(home, draws),
         cwd=home,
         start_new_session=True,  # Ctrl+C is for the grader, which then stops this
     )
+
+
+class _Server:
+    """The grader's end of a fork server, which all the workers share."""
+
+    def __init__(self, home: Path, readable: Sequence[Rule], libraries: tuple[str, ...]) -> None:
+        self._process = _python("fork_server", home, draws=PYPLOT in libraries)
+        self._turn = threading.Lock()
+        self._send([readable, libraries])
+
+    def ask(self, request: str | int) -> int:
+        assert self._process.stdout
+        with self._turn:
+            self._send(request)
+            if reply := self._process.stdout.readline():
+                return int(reply)
+        raise CourseError("The process that runs the notebooks has stopped. Nothing was written.")
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+
+    def _send(self, message: object) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            print(json.dumps(message), file=self._process.stdin, flush=True)
 
 
 class ConfinedLauncher:
@@ -71,19 +102,19 @@ class ConfinedLauncher:
 
     def __init__(self, home: Path, readable: Sequence[Rule]) -> None:
         self._home, self._readable = home, readable
-        self._servers: dict[tuple[str, ...], subprocess.Popen[str]] = {}
+        self._servers: dict[tuple[str, ...], _Server] = {}
+        self._turn = threading.Lock()
 
     @contextlib.contextmanager
     def start(self, folder: Path, libraries: tuple[str, ...]) -> Iterator[Running]:
-        request = json.dumps(str(folder))
-        if libraries not in self._servers:
-            self._servers[libraries] = _python("fork_server", self._home)
-            request = f"{json.dumps([self._readable, libraries])}\n{request}"
+        with self._turn:
+            if libraries not in self._servers:
+                self._servers[libraries] = _Server(self._home, self._readable, libraries)
         server = self._servers[libraries]
-        process = psutil.Process(int(_ask(server, request)))
+        process = psutil.Process(server.ask(str(folder)))
         waiter = select.poll()
         with contextlib.ExitStack() as stack:
-            stack.callback(_ask, server, "")
+            stack.callback(server.ask, process.pid)
             with contextlib.suppress(OSError):  # on an old kernel, the next glance sees it end
                 waiter.register(handle := call("syscall", _PIDFD_OPEN, process.pid, 0))
                 stack.callback(os.close, handle)
@@ -91,17 +122,7 @@ class ConfinedLauncher:
 
     def close(self) -> None:
         for server in self._servers.values():
-            server.kill()
-            server.communicate()
-
-
-def _ask(server: "subprocess.Popen[str]", request: str) -> str:
-    assert server.stdin and server.stdout
-    with contextlib.suppress(BrokenPipeError):
-        print(request, file=server.stdin, flush=True)
-    if reply := server.stdout.readline():
-        return reply
-    raise CourseError("The process that runs the notebooks has stopped. Nothing was written.")
+            server.close()
 
 
 class PlainLauncher:

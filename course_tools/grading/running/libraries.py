@@ -5,7 +5,8 @@ import mimetypes
 import re
 from collections.abc import Iterable
 
-_PLOTS = ("matplotlib.pyplot", "matplotlib.backends.backend_agg", "pandas")
+PYPLOT = "matplotlib.pyplot"
+_PLOTS = (PYPLOT, "matplotlib.backends.backend_agg", "pandas")
 _SKLEARN = ("sklearn.linear_model", "sklearn.model_selection", "sklearn.pipeline")
 _OTHERS = ("scipy.stats", "scipy.optimize", "statsmodels.api", "statsmodels.formula.api", "sympy")
 

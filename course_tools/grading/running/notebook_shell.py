@@ -22,7 +22,7 @@ from traitlets.config import Config
 import course_utils
 from course_tools.grading.running.fingerprint import fingerprints
 from course_tools.grading.running.hindrances import hindrance
-from course_utils.homework import Homework
+from course_utils.homework import Homework, assignment
 from course_utils.homework.tasks import is_empty
 
 _IDLE_MAGICS = ("matplotlib", "pip", "conda", "mamba", "uv")
@@ -44,11 +44,30 @@ def open_shell() -> InteractiveShell:
         setattr(course_utils, name, _nothing)
     _replace(course_utils, show=_close_figures)
     _replace(Homework, load=_load_and_note, check_all=_nothing)
+    _replace(assignment, show_data=_nothing)
     _replace(shell, system=_shell_line, enable_gui=_nothing)
     timeit = partial(_time_once, shell.find_line_magic("timeit"))
     shell.register_magic_function(timeit, "line_cell", "timeit")
     asyncio.set_event_loop(_EventLoop())
+    # IPython makes these on first use, which would be once for each notebook.
+    _script_magics(shell)
+    shell.transform_cell("%time pass")
+    manager = shell.input_transformer_manager
+    _replace(manager, do_token_transforms=partial(_unless_python, manager.do_token_transforms))
     return shell
+
+
+def _unless_python(transform: Callable[[list[str]], list[str]], lines: list[str]) -> list[str]:
+    """The search for `%`, `!` and `?` lines is slow, and valid Python holds none."""
+    try:
+        ast.parse("".join(lines))
+    except SyntaxError:
+        return transform(lines)
+    return lines
+
+
+def _script_magics(shell: InteractiveShell) -> list[str]:
+    return [*shell.magics_manager.registry["ScriptMagics"].script_magics, "script"]
 
 
 def _time_once(timeit: Callable[..., Any], line: str, cell: str | None = None) -> Any:
@@ -89,7 +108,7 @@ def listen(
     _replace(Homework, check=lambda _, name, answer=None: on_check(name, answer))
     _replace(shell, getoutput=lacking("program", SList), showtraceback=caught)
     _replace(builtins, **{_ON_CATCH: caught})
-    for name in shell.magics_manager.registry["ScriptMagics"].script_magics + ["script"]:
+    for name in _script_magics(shell):
         shell.register_magic_function(lacking("program", _nothing), "cell", name)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         _replace(pyplot, show=_close_figures)

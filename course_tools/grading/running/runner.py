@@ -3,8 +3,8 @@
 import contextlib
 import json
 import pickle
-import queue
 import re
+import sys
 import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -54,7 +54,7 @@ class Runner:
         self._shared = confinement.lesson_rules() if reads_lessons else []
         self._user = user
         self._cancelled = threading.Event()
-        self._idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
+        self._trials: dict[tuple[str, ...], Future[None]] = {}
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
@@ -63,19 +63,16 @@ class Runner:
             readable = confinement.reading_rules([*self._private, home]) if self._confined else []
             self._data = scratch.lay_out_data(home, self._private)
             readable += [*self._shared, (str(self._data), READ_FILE | READ_DIR)]
-            for _ in range(self._workers):
-                launcher = (
-                    ConfinedLauncher(home, readable) if self._confined else PlainLauncher(home)
-                )
-                stack.callback(launcher.close)
-                self._idle.put(launcher)
+            self._launcher: Launcher = (
+                ConfinedLauncher(home, readable) if self._confined else PlainLauncher(home)
+            )
+            stack.callback(self._launcher.close)
+            # After each system call, a worker would wait 5 ms for the thread that is scoring.
+            stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(0.0002)
             self._threads = ThreadPoolExecutor(self._workers)
             stack.callback(self._threads.shutdown, cancel_futures=True)
             stack.callback(self._cancelled.set)
-            for trial in [
-                self._threads.submit(self._try_the_machine) for _ in range(self._workers)
-            ]:
-                trial.result()
             self._close = stack.pop_all().close
         return self
 
@@ -84,9 +81,15 @@ class Runner:
 
     def submit(self, cells: Sequence[str], inputs: Inputs) -> Future[Report]:
         """The report's `last_step` is "end", unless the notebook had to be given up."""
-        return self._threads.submit(self._run_fairly, cells, inputs)
+        libraries = libraries_named(cells)
+        server = libraries if self._confined else ()
+        if server not in self._trials:
+            self._trials[server] = self._threads.submit(self._try_the_machine, server)
+        return self._threads.submit(
+            self._run_fairly, cells, inputs, libraries, self._trials[server]
+        )
 
-    def _try_the_machine(self, libraries: tuple[str, ...] = ()) -> None:
+    def _try_the_machine(self, libraries: tuple[str, ...]) -> None:
         """A notebook of our own must run, or every student would pay for the machine's fault."""
         needs = machine.needs() | machine.bans(self._private if self._user else [])
         report = self._run([*needs.values()], {}, libraries, self.time_limit + 30)
@@ -98,9 +101,11 @@ class Runner:
         if failed or report.last_step != "end":
             raise CourseError(machine.fault(failed))
 
-    def _run_fairly(self, cells: Sequence[str], inputs: Inputs) -> Report:
+    def _run_fairly(
+        self, cells: Sequence[str], inputs: Inputs, libraries: tuple[str, ...], trial: Future[None]
+    ) -> Report:
+        trial.result()
         scratch.require_room(self._home)
-        libraries = libraries_named(cells)
         report = self._run(cells, inputs, libraries, self.time_limit)
         if report.last_step != "end" or report.stopped or report.hindered:
             scratch.require_room(self._home)
@@ -132,15 +137,11 @@ class Runner:
     def _attempt(
         self, job: dict[str, Any], words: set[str], watch: Watch
     ) -> tuple[Report, str | None]:
-        launcher = self._idle.get()
-        try:
-            with scratch.temporary_folder(self._home) as folder:
-                scratch.furnish(folder / SCRATCH_FOLDER, self._data, job["cells"])
-                (folder / REPORT_FILE).touch()
-                (folder / JOB_FILE).write_text(json.dumps(job), encoding="ascii")
-                with launcher.start(folder, job["libraries"]) as running:
-                    broken = watch.follow(running, folder)
-                    # Read before it is stopped, or a step that has just begun could be blamed.
-                    return read_report(folder / REPORT_FILE, words), broken
-        finally:
-            self._idle.put(launcher)
+        with scratch.temporary_folder(self._home) as folder:
+            scratch.furnish(folder / SCRATCH_FOLDER, self._data, job["cells"])
+            (folder / REPORT_FILE).touch()
+            (folder / JOB_FILE).write_text(json.dumps(job), encoding="ascii")
+            with self._launcher.start(folder, job["libraries"]) as running:
+                broken = watch.follow(running, folder)
+                # Read before it is stopped, or a step that has just begun could be blamed.
+                return read_report(folder / REPORT_FILE, words), broken

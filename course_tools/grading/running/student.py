@@ -92,7 +92,8 @@ class Nowhere(io.TextIOBase):
 def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) -> NoReturn:
     """Do the job in `folder`. With `readable` None, do it unconfined."""
     job = json.loads((folder / JOB_FILE).read_bytes())
-    preload(job["libraries"])
+    if readable is None:  # no fork server has loaded them
+        preload(job["libraries"])
     # Pickle travels only from the grader to the student, so that inputs keep their exact types.
     inputs = pickle.loads(bytes.fromhex(job["inputs"]))
     steps = Steps(folder, job["skipped"])

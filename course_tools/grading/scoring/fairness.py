@@ -1,6 +1,7 @@
 """Score a notebook so that neither a reused name nor the grader's limits cost a point unseen."""
 
 import copy
+from collections.abc import Callable
 from dataclasses import replace
 
 from course_tools.grading.intake.submission import Submission
@@ -14,13 +15,23 @@ from course_utils.checking.plain import has_blank
 from course_utils.homework import Letter, Task, Writing
 
 
-def grade(homework: KeyedHomework, submission: Submission, report: Report, runner: Runner) -> Grade:
+def start_grading(
+    homework: KeyedHomework, submission: Submission, report: Report, runner: Runner
+) -> Callable[[], Grade]:
+    """The returned function gives the grade. It may have to wait for a second run."""
     report, notes = _choose_answers(homework, submission, report)
-    graded = pointers.point(homework, points.score(homework, submission, report), report, runner)
-    submission.flags += notes
-    graded.cell_notes += notes
-    own_up(homework, graded, report)
-    return graded
+    graded = points.score(homework, submission, report)
+    add_pointers = pointers.point(homework, graded, report, runner)
+
+    def finish() -> Grade:
+        if add_pointers:
+            add_pointers()
+        submission.flags += notes
+        graded.cell_notes += notes
+        own_up(homework, graded, report)
+        return graded
+
+    return finish
 
 
 def _choose_answers(

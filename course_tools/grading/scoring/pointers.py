@@ -6,7 +6,9 @@ Only the student's own source supplies the words. Marks never depend on any of t
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from course_tools.grading.running.report import Report
@@ -60,8 +62,13 @@ class Reported(Trials):
         return [list(map(float, one)) for _, one in zip(self.cases, sent, strict=True)]
 
 
-def point(homework: KeyedHomework, grade: Grade, report: Report, runner: Runner) -> Grade:
-    """Right answers, typed numbers and mistakes that are certain need no second run."""
+def point(
+    homework: KeyedHomework, grade: Grade, report: Report, runner: Runner
+) -> Callable[[], None] | None:
+    """Right answers, typed numbers and mistakes that are certain need no second run.
+
+    If one is needed, start it, and return a function that waits for it and adds its pointers.
+    """
     cells, waiting = list(grade.submission.cells or []), {}
     for question in homework.questions:
         score, answer = grade.scores[question.name], report.answers.get(question.name)
@@ -81,7 +88,7 @@ def point(homework: KeyedHomework, grade: Grade, report: Report, runner: Runner)
                 waiting[question.name] = program, goal, got
             score.result = result if reply is None else reply
     if not waiting:
-        return grade
+        return None
 
     surveys = []
     for name, (program, goal, _) in waiting.items():
@@ -96,7 +103,13 @@ def point(homework: KeyedHomework, grade: Grade, report: Report, runner: Runner)
     inputs = {
         f"_survey_{name}": [(goal.data, goal.cases)] for name, (_, goal, _) in waiting.items()
     }
-    surveyed = runner.submit(cells, inputs).result().answers
+    return partial(_take_in, grade, waiting, runner.submit(cells, inputs))
+
+
+def _take_in(
+    grade: Grade, waiting: Mapping[str, tuple[Program, Goal, list[Any]]], running: Future[Report]
+) -> None:
+    surveyed = running.result().answers
     for name, (program, goal, got) in waiting.items():
         score, sent = grade.scores[name], surveyed.get(f"_survey_{name}")
         if score.result is not None and sent is not None and sent.outcomes:
@@ -104,7 +117,6 @@ def point(homework: KeyedHomework, grade: Grade, report: Report, runner: Runner)
                 trials = Reported(program, goal, sent.outcomes[0].value)
                 score.result = explain(score.result, goal, got, trials)
                 score.result.evidence = ""  # it holds a hidden input and the right answer
-    return grade
 
 
 def _goal(homework: KeyedHomework, question: KeyedTask, report: Report) -> Goal:
