@@ -16,6 +16,7 @@ from course_tools.grading.lessons.steps import steps_of
 from course_tools.grading.reports import results_folder
 from course_tools.grading.reports.results_folder import GRADES, SUMMARY
 from course_tools.grading.reports.sheets import one_line
+from course_tools.grading.running.launchers import Launcher
 from course_tools.grading.running.runner import Runner
 from course_utils.catalog import Lesson
 
@@ -24,7 +25,9 @@ _SLOWER = 6  # a lesson's cells simulate and resample, and its checks refit the 
 _FOR_HOMEWORK = ("gradebook", "column", "due", "late_penalty", "extension", "encoding")
 
 
-def run(lesson: Lesson, arguments: argparse.Namespace, download: Path, out: Path) -> None:
+def run(
+    lesson: Lesson, arguments: argparse.Namespace, download: Path, out: Path, launcher: Launcher
+) -> None:
     _check_arguments(arguments, out)
     if not (steps := steps_of(lesson)):
         raise CourseError(f"Lesson {lesson.number} has no exercises to check.")
@@ -43,6 +46,7 @@ def run(lesson: Lesson, arguments: argparse.Namespace, download: Path, out: Path
         confined=not arguments.no_sandbox,
         private=[download, out],
         reads_lessons=True,
+        launcher=launcher,
     )
     tqdm.set_lock(threading.RLock())  # its default lock starts a process on Python 3.14
     with runner:

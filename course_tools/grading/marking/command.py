@@ -10,6 +10,7 @@ from pathlib import Path
 
 from course_tools import CourseError
 from course_tools.grading.marking import options
+from course_tools.grading.marking.arguments import add_shared_arguments
 from course_tools.grading.marking.desk import Desk
 from course_tools.grading.marking.server import Server
 from course_tools.grading.marking.store import read_store
@@ -22,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--update", action="store_true", help="only take in marks.csv and the options below")
     add("--no-browser", action="store_true", help="only print the screen's address")
     add("--port", metavar="N", type=int, default=0, help="default: any that is free")
-    options.add_arguments(parser)
+    add_shared_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

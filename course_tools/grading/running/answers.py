@@ -3,7 +3,6 @@
 import base64
 import builtins
 import contextlib
-import dataclasses
 import io
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -99,7 +98,7 @@ def _describe(answer: Any, look: Look, plot: Any = None) -> Sent:
         return {"value": plain(answer), "png": _picture(answer) or _picture(plot)}
     if look is None or not callable(answer):
         return {"value": plain(answer)}
-    return {"outcomes": [dataclasses.asdict(observe(answer, case)) for case in look]}
+    return {"outcomes": [vars(observe(answer, case)) for case in look]}
 
 
 def _picture(answer: Any) -> str | None:

@@ -10,16 +10,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 import course_utils
 from course_tools.grading.running import landlock, seccomp
-from course_tools.grading.running.landlock import READ_DIR, READ_FILE, REARRANGE, WRITE_FILE
+from course_tools.grading.running.landlock import READ_DIR, READ_FILE, REARRANGE, WRITE_FILE, Rule
 from course_tools.grading.running.limits import LARGEST_FILE, MOST_MEMORY
 from course_utils.catalog import lessons
 from course_utils.data import COURSE_ROOT, SOURCE
-
-Rule = tuple[str, int]
 
 _SYSTEM = [
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"),
@@ -90,7 +86,8 @@ def confine(readable: Iterable[Rule], scratch: Path, user: int | None) -> None:
     import resource  # Windows has none
 
     # The grader watches memory in use. This stops one leap that is too quick for it to see.
-    address_space = psutil.Process().memory_info().vms + 2 * MOST_MEMORY
+    pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+    address_space = pages * resource.getpagesize() + 2 * MOST_MEMORY
     limits = {
         resource.RLIMIT_AS: address_space,
         resource.RLIMIT_FSIZE: LARGEST_FILE,

@@ -20,7 +20,8 @@ from course_tools.grading.running.libraries import preload
 
 def serve(copies: set[int]) -> None:
     shell = notebook_shell.open_shell()
-    readable, libraries = json.loads(input())
+    readable, libraries, environment = json.loads(input())
+    os.environ.update(environment)
     preload(libraries)
     gc.freeze()  # a collection in the copy would touch, and so copy, every page
     for request in map(json.loads, sys.stdin):

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+Rule = tuple[str, int]  # a path, and the rights on and beneath it
+
 WRITE_FILE, READ_FILE, READ_DIR = 2, 4, 8
 _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE, _MAKE_LINK, _MOVE = 16, 32, 128, 256, 4096, 8192
 REARRANGE = _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _MAKE_LINK | _MOVE
@@ -35,7 +37,7 @@ def version() -> int:
     return call("syscall", _CREATE_RULESET, None, 0, 1)
 
 
-def allow_only(rules: Iterable[tuple[str, int]]) -> None:
+def allow_only(rules: Iterable[Rule]) -> None:
     """Keep the given rights on and beneath each path, and give up all others for good."""
     known = _FIRST_RIGHTS | (_MOVE if version() > 1 else 0)
     ruleset = call("syscall", _CREATE_RULESET, struct.pack("=Q", known), 8, 0)

@@ -15,11 +15,11 @@ from pathlib import Path
 import psutil
 
 from course_tools import CourseError
-from course_tools.grading.running.confinement import Rule
-from course_tools.grading.running.landlock import call
+from course_tools.grading.running.landlock import Rule, call
 from course_tools.grading.running.libraries import PYPLOT
-from course_utils.progress_log import OFF_SWITCH
+from course_tools.grading.running.tidying import temporary_folder
 
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _PIDFD_OPEN = 434  # on every architecture; conda's Python is built without os.pidfd_open
 _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
 
@@ -31,25 +31,26 @@ class Running:
     shows_sleep: bool = True  # macOS and Windows call a sleeping process running
 
 
-def _environment(home: Path, draws: bool) -> dict[str, str]:
+def _environment(home: Path) -> dict[str, str]:
     """None of the instructor's own variables, which may hold passwords."""
     names = _PASSED_ON + ("PATH",) * (os.name == "nt")
-    environment = {name: os.environ[name] for name in names if name in os.environ} | {
+    return {name: os.environ[name] for name in names if name in os.environ} | {
         "PYTHONPATH": os.pathsep.join(_import_path()),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
         "USER": "student",
         **dict.fromkeys(("HOME", "USERPROFILE", "IPYTHONDIR"), str(home)),
-        **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        **ONE_THREAD,
         "JOBLIB_MULTIPROCESSING": "0",
         "MPLBACKEND": "Agg",
-        OFF_SWITCH: "off",
     }
-    if draws:
-        import matplotlib  # without its list of fonts it starts slowly
 
-        environment["MPLCONFIGDIR"] = matplotlib.get_cachedir()
-    return environment
+
+def _fonts() -> dict[str, str]:
+    """Without its list of fonts, matplotlib starts slowly."""
+    import matplotlib
+
+    return {"MPLCONFIGDIR": matplotlib.get_cachedir()}
 
 
 def _import_path() -> list[str]:
@@ -59,14 +60,14 @@ def _import_path() -> list[str]:
 
 
 def _python(
-    module: str, home: Path, *arguments: str, draws: bool = True
+    module: str, home: Path, *arguments: str, **environment: str
 ) -> "subprocess.Popen[str]":
     return subprocess.Popen(
         [sys.executable, "-P", "-m", f"{__package__}.{module}", *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        env=_environment(home, draws),
+        env=_environment(home) | environment,
         cwd=home,
         start_new_session=True,  # Ctrl+C is for the grader, which then stops this
     )
@@ -75,10 +76,12 @@ def _python(
 class _Server:
     """The grader's end of a fork server, which all the workers share."""
 
-    def __init__(self, home: Path, readable: Sequence[Rule], libraries: tuple[str, ...]) -> None:
-        self._process = _python("fork_server", home, draws=PYPLOT in libraries)
+    def __init__(self, home: Path) -> None:
+        self._process = _python("fork_server", home)
         self._turn = threading.Lock()
-        self._send([readable, libraries])
+
+    def load(self, readable: Sequence[Rule], libraries: tuple[str, ...]) -> None:
+        self._send([readable, libraries, _fonts() if PYPLOT in libraries else {}])
 
     def ask(self, request: str | int) -> int:
         assert self._process.stdout
@@ -100,16 +103,21 @@ class _Server:
 class ConfinedLauncher:
     """One server for each set of libraries, so a notebook inherits nothing from a classmate's."""
 
-    def __init__(self, home: Path, readable: Sequence[Rule]) -> None:
-        self._home, self._readable = home, readable
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self._unused = [_Server(home)]  # it loads Python's shell before any notebook is known
         self._servers: dict[tuple[str, ...], _Server] = {}
         self._turn = threading.Lock()
 
     @contextlib.contextmanager
-    def start(self, folder: Path, libraries: tuple[str, ...]) -> Iterator[Running]:
+    def start(
+        self, folder: Path, libraries: tuple[str, ...], readable: Sequence[Rule]
+    ) -> Iterator[Running]:
         with self._turn:
             if libraries not in self._servers:
-                self._servers[libraries] = _Server(self._home, self._readable, libraries)
+                server = self._unused.pop() if self._unused else _Server(self.home)
+                self._servers[libraries] = server
+                server.load(readable, libraries)
         server = self._servers[libraries]
         process = psutil.Process(server.ask(str(folder)))
         waiter = select.poll()
@@ -121,17 +129,19 @@ class ConfinedLauncher:
             yield Running(lambda: [process], lambda seconds: bool(waiter.poll(1000 * seconds)))
 
     def close(self) -> None:
-        for server in self._servers.values():
+        for server in [*self._unused, *self._servers.values()]:
             server.close()
 
 
 class PlainLauncher:
     def __init__(self, home: Path) -> None:
-        self._home = home
+        self.home = home
 
     @contextlib.contextmanager
-    def start(self, folder: Path, libraries: tuple[str, ...]) -> Iterator[Running]:
-        child = _python("student", self._home, str(folder))
+    def start(
+        self, folder: Path, libraries: tuple[str, ...], readable: Sequence[Rule]
+    ) -> Iterator[Running]:
+        child = _python("student", self.home, str(folder), **_fonts())
         root = psutil.Process(child.pid)
 
         def family() -> list[psutil.Process]:
@@ -161,3 +171,11 @@ class PlainLauncher:
 
 
 Launcher = ConfinedLauncher | PlainLauncher
+
+
+@contextlib.contextmanager
+def open_launcher(confined: bool) -> Iterator[Launcher]:
+    with temporary_folder() as home:
+        launcher: Launcher = ConfinedLauncher(home) if confined else PlainLauncher(home)
+        with contextlib.closing(launcher):
+            yield launcher

@@ -1,9 +1,6 @@
 """Faults of the machine, which must stop a run and cost no student a point."""
 
-import contextlib
-import signal
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -38,24 +35,3 @@ def fault(failed: Sequence[str]) -> str:
         "Keep the course, its Python and the temporary folder on a Linux disk (under WSL, in your "
         "home folder and not in /mnt/c), and outside the folders of submissions and results."
     )
-
-
-@contextlib.contextmanager
-def tidy_on_termination() -> Iterator[None]:
-    """Take `kill` and a closed terminal as Ctrl+C, which stops and removes students' code."""
-    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-
-    def stop(*arguments: object) -> None:
-        for number in fatal:
-            signal.signal(number, signal.SIG_IGN)  # a second one would cut the tidying short
-        raise KeyboardInterrupt
-
-    for number in fatal:
-        signal.signal(number, stop)
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)

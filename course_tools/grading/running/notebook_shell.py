@@ -24,6 +24,7 @@ from course_tools.grading.running.fingerprint import fingerprints
 from course_tools.grading.running.hindrances import hindrance
 from course_utils.homework import Homework, assignment
 from course_utils.homework.tasks import is_empty
+from course_utils.progress_log import OFF_SWITCH
 
 _IDLE_MAGICS = ("matplotlib", "pip", "conda", "mamba", "uv")
 # These call the student's functions again, or read the lessons' answers, or draw.
@@ -37,6 +38,7 @@ _shown: list[Any] = []  # the running cell's last plot, once `show` has closed i
 
 
 def open_shell() -> InteractiveShell:
+    os.environ[OFF_SWITCH] = "off"
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     for name in _IDLE_MAGICS:
         shell.register_magic_function(_nothing, "line_cell", name)

@@ -13,6 +13,7 @@ import json
 import re
 from collections.abc import Set
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from course_utils.checking.observe import Outcome
 _KINDS = {*dir(builtins), "blank", "function", "generator", "module"}
 _NAMED = re.compile(r"(?:NameError|UnboundLocalError).*?'(\w+)'.*")  # the advice quotes the name
 _DEEPEST = 12
+_DECODER = json.JSONDecoder(parse_int=float)
 
 
 @dataclass
@@ -60,7 +62,7 @@ def read_report(path: Path, words: Set[str]) -> Report:
         lines = file.read(LARGEST_REPORT).splitlines()
     for line in lines:
         with contextlib.suppress(ValueError, TypeError, RecursionError):
-            _take(report, json.loads(line, parse_int=float), words)
+            _take(report, _DECODER.decode(line.decode()), words)
     return report
 
 
@@ -89,7 +91,9 @@ def _take(report: Report, entry: Any, words: Set[str]) -> None:
         case {"result": {"outcomes": list(calls)} as sent}:
             outcomes = [_outcome(one, words) for one in calls]
             answers[name] = Answer(None, outcomes, None, _cell(sent), bool(sent.get("redefined")))
-            for cause in filter(None, (hindrance_named(one.error) for one in outcomes)):
+            for cause in filter(
+                None, (hindrance_named(one.error) for one in outcomes if one.error)
+            ):
                 report.hindered.setdefault(step, cause)
 
 
@@ -98,6 +102,7 @@ def _cell(sent: dict[str, Any]) -> int | None:
     return int(number) if isinstance(number, float) and 0 < number < 1e7 else None
 
 
+@lru_cache(8)  # most figures are sent twice: as checked, and as the notebook left them
 def _png(text: Any) -> bytes | None:
     """Only the pixels are kept, so nothing else in the student's bytes reaches a browser."""
     if not text:

@@ -22,10 +22,11 @@ from course_tools.grading.running import (
 )
 from course_tools.grading.running.answers import Inputs
 from course_tools.grading.running.landlock import READ_DIR, READ_FILE
-from course_tools.grading.running.launchers import ConfinedLauncher, Launcher, PlainLauncher
+from course_tools.grading.running.launchers import Launcher, open_launcher
 from course_tools.grading.running.libraries import libraries_named
 from course_tools.grading.running.limits import STEPS_IN_ALL
 from course_tools.grading.running.report import Report, read_report
+from course_tools.grading.running.tidying import temporary_folder
 from course_tools.grading.running.watch import Watch
 
 _WHAT_TO_DO = (
@@ -45,28 +46,31 @@ class Runner:
         private: Iterable[Path] = (),
         reads_lessons: bool = False,
         user: int | None = None,
+        launcher: Launcher | None = None,
     ) -> None:
-        """`user` is for a disposable machine, where root runs the code as that user."""
+        """`user` is for a disposable machine, where root runs the code as that user.
+
+        A `launcher` that was opened earlier has a head start.
+        """
         if confined and (reason := confinement.why_unavailable(needs_landlock=user is None)):
             raise CourseError(f"Student code cannot be confined here: {reason}. {_WHAT_TO_DO}")
         self.time_limit = time_limit
         self._workers, self._confined, self._private = workers, confined, [*private]
         self._shared = confinement.lesson_rules() if reads_lessons else []
-        self._user = user
+        self._user, self._opened_earlier = user, launcher
         self._cancelled = threading.Event()
         self._trials: dict[tuple[str, ...], Future[None]] = {}
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
-            home = self._home = stack.enter_context(scratch.temporary_folder())
+            self._launcher = self._opened_earlier or stack.enter_context(
+                open_launcher(self._confined)
+            )
+            home = self._home = self._launcher.home
             scratch.require_room(home, self._workers)
             readable = confinement.reading_rules([*self._private, home]) if self._confined else []
             self._data = scratch.lay_out_data(home, self._private)
-            readable += [*self._shared, (str(self._data), READ_FILE | READ_DIR)]
-            self._launcher: Launcher = (
-                ConfinedLauncher(home, readable) if self._confined else PlainLauncher(home)
-            )
-            stack.callback(self._launcher.close)
+            self._readable = [*readable, *self._shared, (str(self._data), READ_FILE | READ_DIR)]
             # After each system call, a worker would wait 5 ms for the thread that is scoring.
             stack.callback(sys.setswitchinterval, sys.getswitchinterval())
             sys.setswitchinterval(0.0002)
@@ -137,11 +141,11 @@ class Runner:
     def _attempt(
         self, job: dict[str, Any], words: set[str], watch: Watch
     ) -> tuple[Report, str | None]:
-        with scratch.temporary_folder(self._home) as folder:
+        with temporary_folder(self._home) as folder:
             scratch.furnish(folder / SCRATCH_FOLDER, self._data, job["cells"])
             (folder / REPORT_FILE).touch()
             (folder / JOB_FILE).write_text(json.dumps(job), encoding="ascii")
-            with self._launcher.start(folder, job["libraries"]) as running:
+            with self._launcher.start(folder, job["libraries"], self._readable) as running:
                 broken = watch.follow(running, folder)
                 # Read before it is stopped, or a step that has just begun could be blamed.
                 return read_report(folder / REPORT_FILE, words), broken

@@ -7,9 +7,7 @@ import contextlib
 import os
 import re
 import shutil
-import subprocess
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from course_tools import CourseError
@@ -17,20 +15,6 @@ from course_tools.grading.running.limits import LARGEST_FILE, MEGABYTE, MOST_DIS
 from course_utils.data import COURSE_ROOT
 
 _ROOM = MOST_DISK + 2 * LARGEST_FILE  # for one notebook's files, its job and its report
-
-
-@contextlib.contextmanager
-def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix="course-grade-", dir=parent)).resolve()
-    try:
-        yield folder
-    finally:
-        with contextlib.suppress(RecursionError):
-            shutil.rmtree(folder, ignore_errors=True)
-        # Unlike Python's own tools, these manage any depth and change no link's target.
-        for command in (["rm", "-rf"], ["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
-            if os.name == "posix" and folder.exists():
-                subprocess.run([*command, folder], capture_output=True, check=False)
 
 
 def lay_out_data(home: Path, private: Iterable[Path]) -> Path:

@@ -28,8 +28,9 @@ from course_tools.grading.running import (
     survey,  # noqa: F401 (a cell imports it, once this folder can no longer be read)
 )
 from course_tools.grading.running.answers import Answers
-from course_tools.grading.running.confinement import Rule, confine
+from course_tools.grading.running.confinement import confine
 from course_tools.grading.running.hindrances import hindrance
+from course_tools.grading.running.landlock import Rule
 from course_tools.grading.running.libraries import preload
 from course_tools.grading.running.limits import LARGEST_ANSWER, broken_limit
 from course_utils.homework import Homework

@@ -1,0 +1,120 @@
+"""Run a class's homework notebooks, score them and write the results."""
+
+import argparse
+import contextlib
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import cache, partial
+from itertools import starmap
+from pathlib import Path
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from course_tools.grading.intake import layouts, roll
+from course_tools.grading.intake.download import open_download
+from course_tools.grading.intake.submission import Submission, choose
+from course_tools.grading.marking import options
+from course_tools.grading.marking.sheet import MarksSheet
+from course_tools.grading.marking.store import Store, read_store
+from course_tools.grading.reports import pages, results_folder, update
+from course_tools.grading.reports.computed import computed_from
+from course_tools.grading.reports.results_folder import SUMMARY
+from course_tools.grading.running.launchers import Launcher
+from course_tools.grading.running.report import Report
+from course_tools.grading.running.runner import Runner
+from course_tools.grading.scoring import classmates, fairness, points
+from course_tools.grading.scoring.grades import Grade
+from course_tools.homework.folder import EXAMPLE_ID, KeyedHomework, load_homework
+from course_utils.checking import Function
+from course_utils.checking.diagnosis.trials import unnoticed
+
+_QUEUED = 200  # notebooks read ahead, to keep the other cores busy while one notebook hangs
+Item = TypeVar("Item")
+
+
+def run(arguments: argparse.Namespace, download: Path, out: Path, launcher: Launcher) -> None:
+    homework = load_homework(arguments.homework)
+    store = _store(arguments, homework)
+    MarksSheet(out, homework, store, None)  # a slip in it is reported before the wait
+    own_files = {out.resolve(), homework.folder.resolve()}
+    if update.remembered_gradebook(store, homework):
+        own_files.add(Path(store.settings["gradebook"]))
+
+    with open_download(download, leave_out=own_files) as files:
+        senders, fates = roll.call(files, download)
+        students = [sender.student for sender in senders]
+        results_folder.check_same_class(out, students)
+        extensions = options.extensions(arguments, homework, students)
+        runner = Runner(
+            workers=min(arguments.workers, len(senders)),
+            time_limit=arguments.time_limit,
+            confined=not arguments.no_sandbox,
+            private=[download, *own_files],
+            launcher=launcher,
+        )
+        tqdm.set_lock(threading.RLock())  # its default lock starts a process on Python 3.14
+        with runner:
+            grades = list(_grade_all(homework, senders, runner))
+    classmates.flag_shared_ids(grades)
+    classmates.flag_borrowed_numbers(homework, grades)
+    fates += [(path, one.student, fate) for one in grades for path, fate in one.submission.fates]
+
+    with results_folder.locked(out):  # another run, or the marking screen, may have written since
+        before = results_folder.earlier_grades(out)
+        notes = results_folder.check_same_class(out, students)
+        computed = computed_from(homework, grades, fates, notes)
+        outcome = update.update(out, homework, computed, _store(arguments, homework), extensions)
+    next_step = f"Open {out / SUMMARY}. To mark, run: course mark {out}"
+    update.print_outcome(outcome, before, next_step)
+
+
+def _store(arguments: argparse.Namespace, homework: KeyedHomework) -> Store:
+    store = read_store(arguments.out.expanduser(), homework)
+    options.remember(arguments, store, homework)
+    return store
+
+
+def _grade_all(
+    homework: KeyedHomework, senders: Sequence[layouts.Sender], runner: Runner
+) -> Iterator[Grade]:
+    inputs, prepare = homework.inputs, cache(partial(_prepare, homework))
+
+    def start_running(sender: layouts.Sender) -> tuple[Submission, Future[Report] | None]:
+        submission = choose(sender, list(inputs))
+        cells = submission.cells
+        return submission, None if cells is None else runner.submit(cells, inputs)
+
+    def start_grading(submission: Submission, run: Future[Report] | None) -> Callable[[], Grade]:
+        if run is None:
+            return partial(points.unscored, homework, submission)
+        prepare()
+        return fairness.start_grading(homework, submission, run.result(), runner)
+
+    started = starmap(start_grading, _ahead(map(start_running, senders)))
+    return (finish() for finish in _ahead(tqdm(started, "Grading", len(senders), unit=" students")))
+
+
+def _prepare(homework: KeyedHomework) -> None:
+    """While the first notebook waits for its libraries, load the key's, and the templates."""
+    for question in homework.questions:
+        exercise = question.key.exercise
+        with unnoticed(), contextlib.suppress(Exception):  # scoring reports a key's fault
+            if isinstance(exercise, Function):
+                exercise.observed(exercise.model)
+            else:
+                exercise.evaluate(**homework.public.data(EXAMPLE_ID) or {})
+    for name in ("page.html", "parts.html", "feedback.html", "summary.html"):
+        pages.templates().get_template(name)
+
+
+def _ahead(items: Iterable[Item]) -> Iterator[Item]:
+    """Start later work before waiting for earlier work, so that no core stands idle."""
+    waiting: deque[Item] = deque()
+    for item in items:
+        waiting.append(item)
+        if len(waiting) > _QUEUED:
+            yield waiting.popleft()
+    yield from waiting
