@@ -19,7 +19,7 @@ from course_tools.grading.intake.submission import Submission, choose
 from course_tools.grading.marking import options
 from course_tools.grading.marking.sheet import MarksSheet
 from course_tools.grading.marking.store import Store, read_store
-from course_tools.grading.reports import pages, results_folder, update
+from course_tools.grading.reports import changes, pages, results_folder, update
 from course_tools.grading.reports.computed import computed_from
 from course_tools.grading.reports.results_folder import SUMMARY
 from course_tools.grading.running.launchers import Launcher
@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace, download: Path, out: Path, launcher: Laun
     fates += [(path, one.student, fate) for one in grades for path, fate in one.submission.fates]
 
     with results_folder.locked(out):  # another run, or the marking screen, may have written since
-        before = results_folder.earlier_grades(out)
+        before = changes.read_earlier(out)
         notes = results_folder.check_same_class(out, students)
         computed = computed_from(homework, grades, fates, notes)
         outcome = update.update(out, homework, computed, _store(arguments, homework), extensions)

@@ -1,11 +1,13 @@
 """Change files in a work folder so that no interruption, and no other program, loses work."""
 
 import hashlib
-import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from course_tools import CourseError
+from course_tools.drafts import drafted, write_whole
 from course_utils.work_folder import EARLIER
 
 
@@ -28,34 +30,38 @@ class Keeper:
         if content is not None:
             if copy.exists() and copy.read_bytes() != content:
                 copy = copy.with_stem(f"{copy.stem} ({sha(content)})")
-            write_whole(copy, content)
+            with _saying_why(copy):
+                write_whole(copy, content)
 
     def replace(self, name: str, content: bytes | None) -> None:
         """None removes the file."""
         path = self.folder / name
-        draft = None if content is None else _draft(path, content)
-        if self._now(name) != self.read(name):
-            if draft:
-                draft.unlink()
-            raise CourseError(
-                f"{name} was saved during the update, and has been left as it is. "
-                "Close it in JupyterLab, then start the course again."
-            )
-        if draft:
-            draft.replace(path)
-        else:
+        if content is None:
+            self._refuse_if_saved(name)
             path.unlink()
+        else:
+            with _saying_why(path), drafted(path, content) as draft:
+                self._refuse_if_saved(name)
+                draft.replace(path)
         self._seen[name] = content
 
     def finish(self, notes: list[str]) -> Path | None:
         """Return the folder in which old files were kept, if any were."""
         if not self.unfinished.exists():
             return None
-        write_whole(self.unfinished / "what-changed.txt", "\n".join([*notes, ""]).encode())
+        with _saying_why(path := self.unfinished / "what-changed.txt"):
+            write_whole(path, "\n".join([*notes, ""]).encode())
         kept = self.unfinished.with_name(time.strftime("%Y-%m-%d %H.%M.%S"))
         while kept.exists():
             kept = kept.with_name(kept.name + "+")
         return self.unfinished.rename(kept)
+
+    def _refuse_if_saved(self, name: str) -> None:
+        if self._now(name) != self.read(name):
+            raise CourseError(
+                f"{name} was saved during the update, and has been left as it is. "
+                "Close it in JupyterLab, then start the course again."
+            )
 
     def _now(self, name: str) -> bytes | None:
         path = self.folder / name
@@ -66,22 +72,12 @@ def sha(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:10]
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    _draft(path, content).replace(path)
-
-
-def _draft(path: Path, content: bytes) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
+@contextmanager
+def _saying_why(path: Path) -> Iterator[None]:
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        yield
     except OSError as error:
-        draft.unlink(missing_ok=True)
         raise CourseError(
             f"{path} cannot be written: {error.strerror}. Your work is safe. "
             "Put that right, then start the course again."
         ) from error
-    return draft

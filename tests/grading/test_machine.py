@@ -78,3 +78,26 @@ def test_a_hang_is_seen_where_no_process_is_ever_called_asleep(monkeypatch):
     with Runner(workers=1, time_limit=1, confined=False) as runner:
         report = runner.submit(["import time\ntime.sleep(60)"], {}).result()
     assert report.stopped == {"cell 1.1": "time"}
+
+
+def test_workers_that_share_a_server_hold_none_of_each_others_files():
+    look = "import os\nfound = len([n for n in range(128) if os.path.exists(f'/proc/self/fd/{n}')])"
+    with Runner(workers=2, time_limit=30, confined=True) as runner:
+        alone = runner.submit([look], {"found": None}).result()
+        runner.submit(["import time\nopen('mine', 'w')\ntime.sleep(60)"], {})
+        student_process(psutil.Process(), "mine")
+        beside = runner.submit([look], {"found": None}).result()
+    assert beside == alone
+    assert beside.answers["found"].value >= 3
+
+
+def test_a_figure_that_changes_after_its_check_is_drawn_again():
+    drawn = "import matplotlib.pyplot as plt, course_utils\nfig, ax = plt.subplots()\nax.plot([1])"
+    cells = [drawn, "course_utils.check('fig', fig)"]
+    with Runner(workers=1, time_limit=30, confined=True) as runner:
+        same, changed = (
+            runner.submit([*cells, more], {"fig": "figure"}).result()
+            for more in ("pass", "ax.set_xlabel('Stops')")
+        )
+    assert same.answers["fig"].figure == same.checked["fig"].figure == changed.checked["fig"].figure
+    assert changed.answers["fig"].figure not in (None, same.answers["fig"].figure)

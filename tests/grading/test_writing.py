@@ -8,8 +8,10 @@ import pytest
 from course_tools.cli import main
 from course_tools.grading.intake.submission import Submission
 from course_tools.grading.scoring import writing
-from course_tools.homework.folder import load_folder
-from tests.grading.support import ROOT, grade, read_rows, write_files
+from course_tools.homework import answer_cell
+from course_tools.homework.folder import bundled_names, load_folder
+from course_utils.homework import Writing
+from tests.grading.support import ROOT, blank_cells, grade, homework, read_rows, write_files
 
 QUOTED, LATEX = 'He says "no rule could do better"', r"Use \frac{1}{n} and \theta, \nu."
 STUB, PROMPT = 'r"""\n...\n"""', "*Double-click here, and type in place of this line.*"
@@ -96,6 +98,20 @@ def test_recovered_and_missing_text_is_flagged(results):
         assert notes[student] == "No written answer was found for reply_to_manager: scored 0."
     for student in ("latex", "with_notes", "as_asked", "label_deleted", "two_cells"):
         assert notes[student] == ""
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_none_of_a_handouts_own_text_is_taken_for_an_answer(name):
+    prose = [cell.source for cell in blank_cells(name) if cell.cell_type == "markdown"]
+    for task in homework(name).public.tasks:
+        if not isinstance(task, Writing):
+            continue
+        assert writing.find(task.name, homework(name), Submission("ann", prose=prose)) is None
+        unlabelled = [
+            ("Mine." if answer_cell.name_in(cell) == task.name else cell) for cell in prose
+        ]
+        found = writing.find(task.name, homework(name), Submission("ann", prose=unlabelled))
+        assert found == ("Mine.", "")
 
 
 def test_one_answer_is_not_taken_for_another(tmp_path):

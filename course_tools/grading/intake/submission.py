@@ -17,6 +17,7 @@ MOST_CODE = 10**6
 _LONGEST_PROSE = 20_000  # a cell can hold a pasted picture
 _TYPED_ID = re.compile(r"""^student_id *= *(?:["'](.*?)["']|(\d+))""", re.MULTILINE)
 _SAME_TIME = 60  # seconds: files that are copied together get dates this close, in any order
+LATE_FLAG = "Late."
 
 
 class Unreadable(Exception):
@@ -140,7 +141,7 @@ def choose(sender: Sender, question_names: Sequence[str]) -> Submission:
     else:
         submission.cells, submission.prose = cells.code, cells.prose
     if submission.is_late:
-        submission.flags.append("Late.")
+        submission.flags.append(LATE_FLAG)
     if chosen is not last_by_name:
         submission.flags.append(
             f"{len(attempts)} attempts, whose names and dates disagree: {last_by_name.path.name} "

@@ -7,13 +7,13 @@ from pathlib import Path
 from tqdm import tqdm
 
 from course_tools import CourseError
+from course_tools.drafts import write_whole
 from course_tools.grading.intake import roll
 from course_tools.grading.intake.download import open_download
 from course_tools.grading.intake.submission import Submission
 from course_tools.grading.lessons import overview, verdicts
 from course_tools.grading.lessons.overview import Progress
 from course_tools.grading.lessons.steps import steps_of
-from course_tools.grading.reports import results_folder
 from course_tools.grading.reports.results_folder import GRADES, SUMMARY
 from course_tools.grading.reports.sheets import one_line
 from course_tools.grading.running.launchers import Launcher
@@ -68,8 +68,8 @@ def run(
     fates += [(path, one.student, fate) for one in submissions for path, fate in one.fates]
     page = overview.progress_page(lesson, steps, everyone, fates, arguments.site)
     out.mkdir(parents=True, exist_ok=True)
-    results_folder.write_whole(out / PROGRESS, overview.progress_sheet(steps, everyone))
-    results_folder.write_whole(out / SUMMARY, page)
+    write_whole(out / PROGRESS, overview.progress_sheet(steps, everyone))
+    write_whole(out / SUMMARY, page)
 
     done = sum(one.finished == len(steps) for one in everyone)
     print(f"{done} of {len(everyone)} have finished all {len(steps)} exercises of {lesson.title}.")

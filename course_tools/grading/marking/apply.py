@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from course_tools.grading.intake.platforms import MOODLE
+from course_tools.grading.intake.submission import LATE_FLAG
 from course_tools.grading.marking import cells, lateness, rubric
 from course_tools.grading.marking.store import Mark, Store, StudentMarks, work_version
 from course_tools.grading.scoring.grades import Grade, nothing_found
 from course_tools.homework.folder import KeyedHomework
 
+LATE, ADJUSTED = "Late", "Adjusted by your instructor"
+TO_TOTAL = "To reach the total that your instructor set"
 CHANGED = "The work has changed since it was marked."
 _NOT_COUNTED = (
     "Your marks are kept, but not counted. Check them, then keep them on the marking screen, or "
@@ -53,11 +56,9 @@ def _marked(
     late = policy.judge(submission, marks)
     grade.late_note = late.note
     if policy.points or marks.days_late is not None:  # so lateness needs no look
-        submission.flags = [flag for flag in submission.flags if flag != "Late."]
+        submission.flags = [flag for flag in submission.flags if flag != LATE_FLAG]
     if grade.total is not None:
-        grade.adjustments = [
-            ("To reach the total that your instructor set", grade.total - grade.subtotal)
-        ]
+        grade.adjustments = [(TO_TOTAL, grade.total - grade.subtotal)]
         return grade
     if late.penalty and submission.platform == MOODLE and not submission.is_late:
         submission.flags.append(
@@ -67,8 +68,8 @@ def _marked(
         submission.doubt(lateness.UNTIMED)
     adjusted = min(max(grade.subtotal + (marks.adjustment or 0), 0), homework.max_score)
     changes = [
-        ("Adjusted by your instructor", adjusted - grade.subtotal),
-        ("Late", -min(late.penalty, adjusted)),
+        (ADJUSTED, adjusted - grade.subtotal),
+        (LATE, -min(late.penalty, adjusted)),
     ]
     grade.adjustments = [(reason, points) for reason, points in changes if round(points, 6)]
     return grade

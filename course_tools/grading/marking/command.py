@@ -14,7 +14,7 @@ from course_tools.grading.marking.arguments import add_shared_arguments
 from course_tools.grading.marking.desk import Desk
 from course_tools.grading.marking.server import Server
 from course_tools.grading.marking.store import read_store
-from course_tools.grading.reports import results_folder, update
+from course_tools.grading.reports import changes, results_folder, update
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
     update.check_gradebook(out, arguments.gradebook)
     desk = Desk(out)
     with results_folder.locked(out):
-        before, homework = results_folder.earlier_grades(out), desk.homework
+        before, homework = changes.read_earlier(out), desk.homework
         store = read_store(out, homework)
         options.remember(arguments, store, homework)
         students = [grade.student for grade in desk.computed.grades]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from course_tools import CourseError
+from course_tools.drafts import write_whole
 from course_tools.grading.marking import apply, cells
 from course_tools.grading.marking import store as stores
 from course_tools.grading.marking.sheet import FILE_NAME as SHEET
@@ -41,7 +42,7 @@ class Desk:
                     self.failure, self.is_behind = str(error), True
             yield store
             if (content := store.content()) != before:
-                results_folder.write_whole(self.out / stores.FILE_NAME, content)
+                write_whole(self.out / stores.FILE_NAME, content)
                 self.is_behind = True
             self._stamps[SHEET] = stamp
 
@@ -120,7 +121,7 @@ class Desk:
             items[request["name"]].points = cells.number_between(value, 0, question.task.points)
         else:
             points = cells.number_between(request["points"], 0, question.task.points)
-            items[stores.digest(f"{len(items)} {value}")] = Item(value, points)
+            items[stores.short_hash(f"{len(items)} {value}")] = Item(value, points)
 
     def _question(self, request: Mapping[str, str]) -> KeyedTask:
         return {one.name: one for one in self.homework.questions}[request["question"]]

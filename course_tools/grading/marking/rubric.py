@@ -1,6 +1,6 @@
 """A question's reasons to lose points: the key's, as the instructor has edited and added to."""
 
-from course_tools.grading.marking.store import Item, Mark, Store, digest
+from course_tools.grading.marking.store import Item, Mark, Store, short_hash
 from course_tools.homework.folder import KeyedHomework, KeyedTask
 
 
@@ -8,7 +8,7 @@ def follow_key(store: Store, homework: KeyedHomework) -> None:
     """Take in what has changed in the key. An item that somebody has ticked is never dropped."""
     for question in homework.by_hand:
         items = store.rubrics.setdefault(question.name, {})
-        offered = {digest(text): (text, points) for text, points in _offered(question)}
+        offered = {short_hash(text): (text, points) for text, points in _offered(question)}
         for key, (text, points) in offered.items():
             item = items.setdefault(key, Item(text, points, points))
             if item.points_in_key != points:

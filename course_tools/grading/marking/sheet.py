@@ -12,7 +12,7 @@ from course_tools import CourseError
 from course_tools.grading.marking import cells, sheet_file
 from course_tools.grading.marking.cells import VERSION
 from course_tools.grading.marking.sheet_file import ROW_KEY, STUDENT
-from course_tools.grading.marking.store import Store, digest, student_key
+from course_tools.grading.marking.store import Store, short_hash, student_key
 from course_tools.grading.reports import results_folder, sheets
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
@@ -111,7 +111,7 @@ class MarksSheet:
                 name: stored[name] for name in self._typed if shown.get(name, "") != stored[name]
             }
             if self._store.rows_seen.get(key) != wanted or not key.startswith(student_key(student)):
-                edition = digest(f"{len(self._store.rows_seen)} {wanted}", 6)
+                edition = short_hash(f"{len(self._store.rows_seen)} {wanted}", 6)
                 new[ROW_KEY] = f"{student_key(student)}-{edition}"
                 self._store.rows_seen[new[ROW_KEY]] = wanted
             new |= {f"{name} text": _shown(grade, name) for name in self._by_hand}

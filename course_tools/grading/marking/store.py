@@ -98,14 +98,14 @@ def read_store(out: Path, homework: KeyedHomework) -> Store:
     return store
 
 
-def digest(text: str, length: int = 12) -> str:
+def short_hash(text: str, length: int = 12) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
 
 
 def student_key(student: str) -> str:
     """Stands for a name where it must be hidden, or where a spreadsheet might rewrite it."""
-    return f"k{digest(student)}"
+    return f"k{short_hash(student)}"
 
 
 def work_version(submission: Submission) -> str:
-    return f"v{digest(json.dumps([submission.cells, submission.prose, submission.sizes]), 8)}"
+    return f"v{short_hash(json.dumps([submission.cells, submission.prose, submission.sizes]), 8)}"

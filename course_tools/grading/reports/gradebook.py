@@ -11,10 +11,10 @@ from pathlib import Path
 from course_tools.grading.intake.matching import match
 from course_tools.grading.intake.platforms import CANVAS, MOODLE
 from course_tools.grading.intake.roster import Person, Roster, number_in, read_roster
-from course_tools.grading.intake.submission import Submission, moodle_address
+from course_tools.grading.intake.submission import LATE_FLAG, Submission, moodle_address
 from course_tools.grading.reports.sheets import one_line, written
 from course_tools.grading.scoring import classmates
-from course_tools.grading.scoring.grades import TO_MARK, Grade
+from course_tools.grading.scoring.grades import HELD, TO_MARK, Grade
 
 FILE_NAME = "gradebook_import.csv"
 _TAKEN = "Already excused or graded, so left alone (to replace one, clear its cell in your sheet)"
@@ -74,7 +74,7 @@ class Gradebook:
                 left[_IN_REVIEW].append(grade.student)
             elif grade.status == TO_MARK:
                 left[_UNMARKED].append(grade.student)
-            elif not grade.is_final:
+            elif grade.status == HELD:
                 left[_HELD].append(grade.student)
             elif person.is_locked:
                 left[_LOCKED].append(person.name)
@@ -109,7 +109,7 @@ def _take_from_moodle(submission: Submission, people: Sequence[Person]) -> None:
     if people and submission.platform == MOODLE:
         submission.submitted_at = people[0].submitted_at
         submission.is_late = all(person.is_late for person in people)
-        submission.flags += ["Late."] * submission.is_late
+        submission.flags += [LATE_FLAG] * submission.is_late
         submission.flags += ["A draft in Moodle: never submitted."] * people[0].is_draft
 
 

@@ -1,6 +1,5 @@
 """Write the results so that an interrupted run leaves the earlier ones whole."""
 
-import os
 import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from course_tools import CourseError
+from course_tools.drafts import write_to_disk, write_whole
+from course_tools.grading.intake.submission import LATE_FLAG
 from course_tools.grading.reports import pages, sheets
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
@@ -56,25 +57,15 @@ def grades_sheet(homework: KeyedHomework, grades: Sequence[Grade]) -> bytes:
     for grade in grades:
         totals = map(sheets.written, (grade.score, homework.max_score))
         points = [sheets.written(grade.scores[name].points) for name in names]
-        changes = [f"{reason}: {round(change, 2):+g}." for reason, change in grade.adjustments]
-        notes = " ".join([*grade.notes, *filter(None, [grade.late_note]), *changes])
+        told = [note for note in grade.notes if not (note == LATE_FLAG and grade.late_note)]
+        changes = [adjustment_note(*adjustment) for adjustment in grade.adjustments]
+        notes = " ".join([*told, *filter(None, [grade.late_note]), *changes])
         rows.append([grade.student, *totals, grade.status, *points, notes])
     return sheets.csv_bytes(rows)
 
 
-def changed_scores(before: Rows, grades: Sequence[Grade]) -> list[str]:
-    lines, earlier = [], {sheets.as_saved(student): row for student, row in before.items()}
-    for grade in grades:
-        row = before.get(grade.student) or earlier.get(sheets.as_saved(grade.student))
-        if row and _differs(row.get("score", ""), grade.score):
-            scores = grade.scores.items()
-            names = [name for name, one in scores if _differs(row.get(name, ""), one.points)]
-            old, new = row.get("score") or "no score", sheets.written(grade.score) or "no score"
-            cause = ", ".join(names) or "lateness, an adjustment or a total"
-            lines.append(f"- {grade.student}: {old} to {new} ({cause})")
-    if not lines:
-        return ["No score has changed."] * bool(before)
-    return [f"Scores that changed: {len(lines)}.", *lines]
+def adjustment_note(reason: str, points: float) -> str:
+    return f"{reason}: {round(points, 2):+g}."
 
 
 @contextmanager
@@ -90,13 +81,6 @@ def locked(out: Path) -> Iterator[None]:
         raise CourseError(f"{out} is in use by another run, or read-only: {error}.") from error
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """After a crash the file is the old one or the new one."""
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
-        _write_to_disk(draft := Path(folder, path.name), content)
-        draft.replace(path)
-
-
 def publish(out: Path, files: Iterable[tuple[str, bytes]]) -> None:
     """Write every file aside first. If one cannot be replaced, put the others back."""
     (out / FEEDBACK).mkdir(parents=True, exist_ok=True)
@@ -107,7 +91,7 @@ def publish(out: Path, files: Iterable[tuple[str, bytes]]) -> None:
             paths.add(path := out / name)
             if path not in present or path.read_bytes() != content:
                 drafts[path] = draft = Path(folder, str(len(drafts)))
-                (_write_to_disk if path.parent == out else Path.write_bytes)(draft, content)
+                (write_to_disk if path.parent == out else Path.write_bytes)(draft, content)
         # Stale pages go first: where letter case is ignored, an old name may be a new page's too.
         stale = [page for page in present - paths if page.parent != out and _is_our_page(page)]
         _replace_all(dict.fromkeys(stale) | drafts)
@@ -135,17 +119,6 @@ def _replace_all(drafts: dict[Path, Path | None]) -> None:
                 "spreadsheet, close it and try again."
             ) from error
         raise
-
-
-def _write_to_disk(path: Path, content: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _differs(cell: str, points: float | None) -> bool:
-    return cell.replace(",", ".") != sheets.written(points)
 
 
 def _start(path: Path) -> bytes:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_tools import CourseError
+from course_tools.drafts import write_whole
 from course_tools.grading.marking import apply, rubric, sheet
 from course_tools.grading.marking import store as stores
+from course_tools.grading.reports import changes, gradebook, pages, results_folder, returns
 from course_tools.grading.reports import computed as computeds
-from course_tools.grading.reports import gradebook, pages, results_folder, returns
 from course_tools.grading.reports.results_folder import FEEDBACK, GRADES, SUMMARY
 from course_tools.grading.reports.sheets import one_line
-from course_tools.grading.scoring.grades import GRADED, NEEDS_REVIEW, TO_MARK, Grade
+from course_tools.grading.scoring.grades import GRADED, HELD, NEEDS_REVIEW, TO_MARK, Grade
 from course_tools.homework.folder import KeyedHomework
 
 
@@ -60,7 +61,7 @@ def update(
     # Last, and apart: the marks are safe by now, so a sheet that is open need stop nothing.
     if marks_content and marks.is_as_read():
         try:
-            results_folder.write_whole(marks.path, marks_content)
+            write_whole(marks.path, marks_content)
         except PermissionError:
             notes.append(
                 f"{sheet.FILE_NAME} is open in another program, so it does not show the latest "
@@ -89,16 +90,17 @@ def check_gradebook(out: Path, given: str | None) -> None:
         raise CourseError(f"There is no such file as {path}, which --gradebook names.")
 
 
-def print_outcome(outcome: Outcome, before: results_folder.Rows, *last_lines: str) -> None:
+def print_outcome(outcome: Outcome, before: changes.Earlier, *last_lines: str) -> None:
     grades = outcome.grades
     counts = Counter(grade.status for grade in grades)
     flagged = sum(grade.needs_a_look and not grade.needs_review for grade in grades)
+    held = f"{counts[HELD]} held until you settle a flag, " * bool(counts[HELD])
     lines = [
-        f"{counts[GRADED]} graded, {counts[TO_MARK]} with writing to mark, "
+        f"{counts[GRADED]} graded, {held}{counts[TO_MARK]} with writing to mark, "
         f"{counts[NEEDS_REVIEW]} in need of review.",
         *(f"- {one.student}: {' '.join(one.notes)}" for one in grades if one.needs_review),
         *[f"{flagged} more flagged in the summary, under Who needs a look."] * bool(flagged),
-        *results_folder.changed_scores(before, grades),
+        *changes.changed_scores(before, grades),
         *outcome.notes,
         *last_lines,
     ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from course_tools.grading.intake.submission import Submission
 from course_utils.checking.result import Result
 
-GRADED, TO_MARK, NEEDS_REVIEW = "graded", "to mark", "needs review"
+GRADED, HELD, TO_MARK, NEEDS_REVIEW = "graded", "held", "to mark", "needs review"
 
 
 def nothing_found(work: str, question: str) -> str:
@@ -74,7 +74,8 @@ class Grade:
             return NEEDS_REVIEW
         blanks = [score for score in self.scores.values() if score.points is None]
         is_waiting = any(score.has_work_to_mark or not self._is_settled for score in blanks)
-        return TO_MARK if is_waiting else GRADED
+        is_held = any(flag not in (self.settled or []) for flag in self.submission.holds)
+        return TO_MARK if is_waiting else HELD if is_held else GRADED
 
     @property
     def needs_review(self) -> bool:
@@ -83,8 +84,7 @@ class Grade:
     @property
     def is_final(self) -> bool:
         """Whether the score may go to the gradebook and the student."""
-        is_held = any(flag not in (self.settled or []) for flag in self.submission.holds)
-        return self.total is not None or (self.status == GRADED and not is_held)
+        return self.status == GRADED
 
     @property
     def needs_a_look(self) -> bool:

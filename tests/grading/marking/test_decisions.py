@@ -7,7 +7,9 @@ import pytest
 
 from course_tools import CourseError
 from course_tools.grading.intake.platforms import CANVAS, MOODLE
+from course_tools.grading.marking.desk import Desk
 from course_tools.grading.marking.store import read_store
+from course_tools.grading.reports import changes
 from course_tools.grading.running.report import Report
 from course_tools.grading.scoring.cell_errors import own_up
 from course_tools.grading.scoring.grades import Score, nothing_found
@@ -48,8 +50,57 @@ def test_an_items_points_are_everyones_and_its_words_are_the_reason(tmp_path, ca
     on_screen(tmp_path, "cy", "item points", name=items(tmp_path)[-1], value="1,5")
     results = updated(tmp_path)
     assert "−1.5 No example." in results.feedback("bob")
-    listed = f"changed: 2.\n- ann: 18.5 to 17.5 ({REPLY})\n- bob: 18.5 to 17.5 ({REPLY})\n"
-    assert listed in capsys.readouterr().out
+    change = f"18.5 to 17.5 (your mark for {REPLY})"
+    assert f"changed: 2.\n- ann: {change}\n- bob: {change}\n" in capsys.readouterr().out
+
+
+def test_each_changed_score_has_its_cause(tmp_path):
+    names = ("key", "new", "marked", "unmarked", "late", "adjusted", "total", "same")
+    grades = {name: a_grade(name, is_late=name == "late") for name in names}
+    graded(tmp_path, [*grades.values()])
+    type_in(tmp_path, "unmarked", {"in_hours": "1"})
+    updated(tmp_path)
+    earlier = changes.read_earlier(tmp_path)
+
+    type_in(tmp_path, "marked", {REPLY: "2", "adjust by": "-1"})
+    type_in(tmp_path, "unmarked", {"in_hours": ""})
+    type_in(tmp_path, "adjusted", {"adjust by": "0.5"})
+    type_in(tmp_path, "total", {"total": "5"})
+    updated(tmp_path, "--late-penalty", "2")
+    grades["key"] = a_grade("key", is_mended=True)
+    grades["new"] = a_grade("new", "Other words.", is_mended=True)
+    graded(tmp_path, [*grades.values()])
+    now = Desk(tmp_path).look()[1]
+    assert changes.changed_scores(earlier, now)[1:] == [
+        "- key: 17 to 18 (the key for in_hours)",
+        "- new: 17 to 18 (a new submission)",
+        f"- marked: 17 to 18 (your mark for {REPLY}; your adjustment)",
+        "- unmarked: 18 to 17 (your mark for in_hours)",
+        "- late: 17 to 15 (lateness)",
+        "- adjusted: 17 to 17.5 (your adjustment)",
+        "- total: 17 to 5 (your total)",
+    ]
+    only_the_sheet = replace(earlier, computed={})
+    assert "(the key or the submission for" in changes.changed_scores(only_the_sheet, now)[1]
+
+
+def test_a_held_score_says_so_until_it_is_settled(tmp_path, capsys):
+    held = a_grade("ann")
+    held.submission.hold("The grader's limits may have cost points.")
+    graded(tmp_path, [held])
+    on_screen(tmp_path, "ann", "accept")
+    results = updated(tmp_path)
+    assert results.rows["ann"]["status"] == "held"
+    assert "19 of 20 points so far" in results.feedback("ann")
+    assert "0 graded, 1 held" in capsys.readouterr().out
+    on_screen(tmp_path, "ann", "settle")
+    assert updated(tmp_path).rows["ann"]["status"] == "graded"
+
+
+def test_lateness_is_noted_once(tmp_path):
+    results = graded(tmp_path, [a_grade("ann", is_late=True, flags=["Late."])])
+    assert results.rows["ann"]["notes"] == "Handed in late."
+    assert "ann 17 to mark Late." in results.summary
 
 
 def test_the_rubric_follows_the_key_but_keeps_what_is_ticked(tmp_path):

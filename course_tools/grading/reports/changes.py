@@ -1,0 +1,77 @@
+"""Say whose score differs from the one in the earlier grades.csv, and why."""
+
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from course_tools import CourseError
+from course_tools.grading.marking.apply import ADJUSTED, LATE, TO_TOTAL
+from course_tools.grading.marking.store import work_version
+from course_tools.grading.reports.computed import read_computed
+from course_tools.grading.reports.results_folder import Rows, adjustment_note, earlier_grades
+from course_tools.grading.reports.sheets import as_saved, written
+from course_tools.grading.scoring.grades import Grade
+
+_ADJUSTMENTS = {LATE: "lateness", ADJUSTED: "your adjustment", TO_TOTAL: "your total"}
+
+
+@dataclass
+class Earlier:
+    rows: Rows
+    computed: dict[str, Grade]  # by student, before any marks. Format 1 kept none
+
+
+def read_earlier(out: Path) -> Earlier:
+    computed = {}
+    with contextlib.suppress(CourseError):
+        computed = {grade.student: grade for grade in read_computed(out).grades}
+    return Earlier(earlier_grades(out), computed)
+
+
+def changed_scores(earlier: Earlier, grades: Sequence[Grade]) -> list[str]:
+    lines, saved = [], {as_saved(student): row for student, row in earlier.rows.items()}
+    for grade in grades:
+        row = earlier.rows.get(grade.student) or saved.get(as_saved(grade.student))
+        if row and _differs(row.get("score", ""), grade.score):
+            old, new = row.get("score") or "no score", written(grade.score) or "no score"
+            causes = "; ".join(_causes(row, earlier.computed.get(grade.student), grade))
+            lines.append(f"- {grade.student}: {old} to {new}" + f" ({causes})" * bool(causes))
+    if not lines:
+        return ["No score has changed."] * bool(earlier.rows)
+    return [f"Scores that changed: {len(lines)}.", *lines]
+
+
+def _causes(row: dict[str, str], computed: Grade | None, grade: Grade) -> Iterator[str]:
+    if computed and work_version(computed.submission) != work_version(grade.submission):
+        yield "a new submission"
+    else:
+        questions = defaultdict(list)
+        for name, score in grade.scores.items():
+            if _differs(row.get(name, ""), score.points):
+                questions[_source(name, computed, grade)].append(name)
+        yield from (f"{source} for {', '.join(names)}" for source, names in questions.items())
+    now = {reason: adjustment_note(reason, points) for reason, points in grade.adjustments}
+    for reason, cause in _ADJUSTMENTS.items():
+        then = re.findall(rf"{reason}: [-+][\d.]+\.", row.get("notes", ""))
+        if now.get(reason) != (then[-1] if then else None):
+            yield cause
+    if not row.get("score") and all(score.points is None for score in grade.scores.values()):
+        yield "a settled review"
+
+
+def _source(question: str, computed: Grade | None, grade: Grade) -> str:
+    """What gave a question other points, though the work is not known to differ."""
+    score, old = grade.scores[question], computed and computed.scores.get(question)
+    if score.by_instructor or (old and old.points == score.points):
+        return "your mark"
+    if computed is None:
+        return "the key or the submission"
+    is_held = computed.submission.holds or grade.submission.holds
+    return "the key or the grader's limits" if is_held else "the key"
+
+
+def _differs(cell: str, points: float | None) -> bool:
+    return cell.replace(",", ".") != written(points)
