@@ -3,7 +3,8 @@
 Each line of IN has "exercise", "cell" (as typed), "right" (true or false) and, if wanted,
 "earlier" (cells to run first). Each attempt runs in IPython, from the state that its lesson's
 solved notebook has reached just before that exercise. A cell with no `check` is given the lesson's.
-OUT repeats each line, with "status", "mistake", "where", "message" and its CPU "seconds".
+For a practice problem, "exercise" is the skill, and "seed" draws the numbers.
+OUT repeats each line, with "status", "mistake", "where", "message" and the check's CPU "seconds".
 The status is "error" if the cell stops before its check. Only a reader can tell a false cause.
 """
 
@@ -43,19 +44,24 @@ def replies(attempts: list[Attempt]) -> list[Attempt]:
 def _exercises_reached(shell: InteractiveShell, names: set[str]) -> Iterator[tuple[str, str]]:
     """Run each solved notebook, and pause before each of these exercises."""
     from course_tools import notebook_files  # after the shell, as in a notebook
+    from course_utils.catalog import lessons
     from course_utils.data import COURSE_ROOT
+    from course_utils.learning.memory import skills_of
 
-    for path in sorted((COURSE_ROOT / "notebooks" / "solutions").glob("*.ipynb")):
+    for lesson in lessons():
+        path = COURSE_ROOT / "notebooks" / "solutions" / f"{lesson.notebook}.ipynb"
         cells = [one.source for one in notebook_files.read(path).cells if one.cell_type == "code"]
         left = {name for name in names if any(f'check("{name}"' in cell for cell in cells)}
+        skills = sorted(names & {skill.name for skill in skills_of(lesson)})
         shell.reset()
         for cell in cells:
             for line in re.finditer(r'(?m)^check\("(\w+)".*', cell):
                 if line[1] in left:
                     left.remove(line[1])
                     yield line[1], line[0]
-            if left and not cell.startswith(("quiz(", "explore(")):
+            if (left or skills) and not cell.startswith(("quiz(", "explore(")):
                 _run(shell, cell).raise_error()
+        yield from ((skill, 'check("practice", practice_answer)') for skill in skills)
 
 
 @contextlib.contextmanager
@@ -78,13 +84,23 @@ def _undone_afterwards(shell: InteractiveShell) -> Iterator[None]:
 def _reply(shell: InteractiveShell, attempt: Attempt, check_line: str) -> Attempt:
     from course_utils import Result
 
+    if "seed" in attempt:
+        with mock.patch("secrets.randbelow", return_value=attempt["seed"] - 1):
+            _run(shell, f"__import__('course_utils').practice({attempt['exercise']!r})")
     for cell in attempt.get("earlier", []):
         _run(shell, cell)
     cell = attempt["cell"] if "check(" in attempt["cell"] else f"{attempt['cell']}\n\n{check_line}"
-    with mock.patch.object(Result, "show", autospec=True) as show:
-        start = time.process_time()
+    cell = re.sub(r"(?m)^check\(", "_start()\ncheck(", cell)
+    starts = [time.process_time()]
+    shell.user_ns["_start"] = lambda: starts.append(time.process_time())
+    with (
+        mock.patch.object(Result, "show", autospec=True) as show,
+        # A learner never sees a fault in the diagnosis. Here it must show.
+        mock.patch("course_utils.checking.diagnosis.explain.contextlib") as quiet,
+    ):
+        quiet.suppress = lambda *errors: contextlib.nullcontext()
         run = _run(shell, cell)
-        seconds = round(time.process_time() - start, 3)
+        seconds = round(time.process_time() - starts[-1], 3)
     if not show.called:
         error = repr(run.error_before_exec or run.error_in_exec)
         return {"status": "error", "mistake": None, "where": None, "message": error, "seconds": 0}
@@ -108,7 +124,7 @@ def summary(found: list[Attempt]) -> str:
         f"{len(wrong)} wrong answers: {sum(one['status'] == 'correct' for one in wrong)} accepted, "
         f"{sum(bool(one['mistake']) for one in wrong)} named, {helped} named or pointed at.\n"
         f"{len(found) - len(checked)} cells stopped before their check.\n"
-        f"Slowest cell: {max(one['seconds'] for one in found):.2f} s of CPU."
+        f"Slowest check: {max(one['seconds'] for one in found):.2f} s of CPU."
     )
 
 

@@ -1,5 +1,6 @@
 """Compare plain data with what was expected."""
 
+import math
 import re
 from typing import Any
 
@@ -11,6 +12,9 @@ from course_utils.checking.plain import numbers
 
 def same(got: Any, expected: Any, relative: float, absolute: float = 0) -> bool:
     """Compare plain `got` with `expected`, where a tuple stands for several separate results."""
+    if isinstance(got, float) and isinstance(expected, float) and math.isfinite(expected):
+        noise = relative / 1000 * max(abs(expected), 1)  # as below, but far quicker
+        return bool(abs(got - expected) <= max(absolute, noise) + relative * abs(expected))
     if isinstance(expected, tuple):
         return _has_parts(got, len(expected)) and all(
             same(part, wanted, relative, absolute)
@@ -59,7 +63,7 @@ def how_it_differs(got: list[Any], expected: list[Any]) -> str:
         return "It has the wrong sign."
     if (ours > right).all() or (ours < right).all():
         return f"It is too {'high' if ours[0] > right[0] else 'low'}."
-    return "Some values are too high and some too low. Work a small example by hand, line by line."
+    return "Some values are too high and some too low."
 
 
 def shape_problem(got: Any, expected: Any) -> str | None:

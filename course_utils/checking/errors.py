@@ -54,6 +54,11 @@ _TRANSLATIONS = [
         "rename the variable and restart the kernel.",
     ),
     (
+        r"TypeError.*'(builtin_function_or_method|method)'",
+        "method_not_called",
+        "A method is named but not called. A call ends with brackets, as in `x.mean()`.",
+    ),
+    (
         r"NameError: name '(wx|xy)' ",
         "missing_star",
         "`{}` has no value. Python needs every multiplication written out, with a `*`.",

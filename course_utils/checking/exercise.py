@@ -100,20 +100,22 @@ class Exercise(ABC):
         exec(self._compiled(textwrap.dedent(self.given), "given"), variables)
         return variables
 
-    def fits(self, gives_the_same: Callable[[Variant], bool]) -> list[Fit]:
-        """Each way of making a listed mistake that could explain an answer."""
+    def fits(self, is_alike: Callable[[Any], bool], **data: Any) -> list[Fit]:
+        """Each way of making a listed mistake whose value or function is like an answer."""
         return [
-            Fit(mistake.name, mistake.advice, self.written(way), isinstance(way, str))
+            Fit(mistake.name, mistake.advice, self.written(way), isinstance(way, str), gives)
             for mistake in self.mistakes
             for way in mistake.variants
-            if gives_the_same(way)
+            if is_alike(gives := self.evaluate(way, **data))
         ]
 
     def written(self, variant: Variant | None = None) -> str:
         """The model answer, or a variant, as code whose last line is the answer."""
         way = variant.way if isinstance(variant, Raises) else variant
         code = self.code.replace(way.old, way.new) if isinstance(way, Edit) else self.code
-        return f"{code}\n{way.strip() if isinstance(way, str) else self.target}"
+        if isinstance(way, str):
+            return f"{code}\nright = {self.target}\n{way.strip()}"
+        return f"{code}\n{self.target}"
 
     def bind(self, answer: Any) -> dict[str, Any]:
         """Return the variables that `answer` stands for in the notebook."""

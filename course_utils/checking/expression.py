@@ -52,7 +52,7 @@ class Expression(Exercise):
         got, expected = self._values(answer), self._values(self.model)
         if same(got, expected, 1e-9):
             return Result("correct")
-        if fits := self.fits(lambda way: same(got, self._values(self.evaluate(way)), 1e-9)):
+        if fits := self.fits(lambda gives: same(got, self._values(gives), 1e-9)):
             return fits[0].result()  # the same formula, whichever way it is written
         first = next(i for i in range(_POINTS) if not same(got[i], expected[i], 1e-9))
         point = ", ".join(f"{name} = {value:g}" for name, value in self._points()[first].items())

@@ -7,7 +7,7 @@ import types
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,10 @@ from course_utils.checking.compare import how_it_differs, same, shape_problem
 from course_utils.checking.diagnosis import source
 from course_utils.checking.diagnosis.explain import in_notebook
 from course_utils.checking.diagnosis.goal import Goal
+from course_utils.checking.diagnosis.wording import quoted
 from course_utils.checking.errors import explain_error, same_error
 from course_utils.checking.evidence import example_table
-from course_utils.checking.exercise import Exercise, Variant
+from course_utils.checking.exercise import Exercise
 from course_utils.checking.observe import Outcome, describe, observe
 from course_utils.checking.plain import has_blank, plain
 from course_utils.checking.result import Result, incorrect, not_attempted, possibly
@@ -79,7 +80,7 @@ class Function(Exercise):
     @cached_property
     def goal(self) -> Goal:
         forms = [
-            [self.evaluate(form)(*copy.deepcopy(arguments)) for arguments in self.inputs]
+            [self._gives(self.evaluate(form), case) for case in range(len(self.inputs))]
             for form in (None, *self.also_right)
         ]
         return Goal(self.written(), self._variables, self.inputs, forms, self.tolerance)
@@ -88,7 +89,8 @@ class Function(Exercise):
         """Judge what a function did on each of `inputs`."""
         if any(has_blank(outcome.value) for outcome in outcomes):
             return not_attempted()
-        is_right = any(self._behaves_like(form, outcomes) for form in (None, *self.also_right))
+        forms = map(self.evaluate, (None, *self.also_right))
+        is_right = any(self._behaves_like(form, outcomes) for form in forms)
         if any(outcome.changed_input and not outcome.error for outcome in outcomes):
             return incorrect(
                 "changes_input",
@@ -102,15 +104,15 @@ class Function(Exercise):
         if not strays or result.status != "incorrect" or result.mistake in _WHATEVER_IT_READS:
             return result
         advice = (
-            f"Your function reads {', '.join(f'`{name}`' for name in strays)} from the notebook, "
+            f"Your function reads {quoted(strays)} from the notebook, "
             "and that stays the same whatever data the function is given. Work everything out "
-            f"from its parameters: {', '.join(f'`{name}`' for name in self.parameters)}."
+            f"from its parameters: {quoted(self.parameters)}."
         )
         return Result("incorrect", advice, "notebook_variable", result.evidence, otherwise=result)
 
     def _listed_or_general(self, outcomes: Sequence[Outcome]) -> Result:
         general = self._general_diagnosis(outcomes)
-        fits = self.fits(lambda variant: self._behaves_like(variant, outcomes))
+        fits = self.fits(lambda function: self._behaves_like(function, outcomes))
         if not fits or general.mistake == "rounded_result":
             return general
         # Many a slip gives the same error, or one value whatever the inputs.
@@ -128,26 +130,32 @@ class Function(Exercise):
 
         return variant
 
-    def _behaves_like(self, variant: Variant | None, outcomes: Sequence[Outcome]) -> bool:
-        function = self.evaluate(variant)
-        pairs = zip(self.inputs, outcomes, strict=True)
-        return all(self._agrees(function, arguments, outcome) for arguments, outcome in pairs)
+    def _behaves_like(self, function: Callable[..., Any], outcomes: Sequence[Outcome]) -> bool:
+        return all(self._agrees(function, case, one) for case, one in enumerate(outcomes))
 
-    def _agrees(
-        self, function: Callable[..., Any], arguments: tuple[Any, ...], outcome: Outcome
-    ) -> bool:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                expected = function(*copy.deepcopy(arguments))
-        except Exception as error:  # some mistakes are known by the error that they raise
-            return same_error(describe(error), outcome.error)
+    def _agrees(self, function: Callable[..., Any], case: int, outcome: Outcome) -> bool:
+        expected = self._gives(function, case)
+        if isinstance(expected, Exception):  # some mistakes are known by the error that they raise
+            return same_error(describe(expected), outcome.error)
         return not outcome.error and same(outcome.value, expected, self.tolerance)
 
+    @cached_property
+    def _gives(self) -> Callable[[Callable[..., Any], int], Any]:
+        """Kept, since a whole class is judged on the same inputs."""
+
+        @cache
+        def gives(function: Callable[..., Any], case: int) -> Any:
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    return function(*copy.deepcopy(self.inputs[case]))
+            except Exception as error:
+                return error
+
+        return gives
+
     def _general_diagnosis(self, outcomes: Sequence[Outcome]) -> Result:
-        arguments, outcome = next(
-            pair for pair in zip(self.inputs, outcomes, strict=True)
-            if not self._agrees(self.model, *pair)
-        )  # fmt: skip
+        case = next(i for i, one in enumerate(outcomes) if not self._agrees(self.model, i, one))
+        arguments, outcome = self.inputs[case], outcomes[case]
         if outcome.error:
             return explain_error(outcome)
         if outcome.value is None:
@@ -156,7 +164,7 @@ class Function(Exercise):
                 return incorrect("prints_instead_of_returning", advice)
             return incorrect("no_return", "Your function hands nothing back. It needs a `return`.")
 
-        expected = self.model(*copy.deepcopy(arguments))
+        expected = self._gives(self.model, case)
         evidence = example_table(
             zip(self.parameters, arguments, strict=True), outcome.value, expected
         )

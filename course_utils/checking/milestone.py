@@ -4,9 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from course_utils.checking.diagnosis import source
+from course_utils.checking.diagnosis.explain import in_notebook
+from course_utils.checking.diagnosis.goal import Goal
 from course_utils.checking.errors import explain_error
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.observe import Outcome, describe
+from course_utils.checking.plain import numbers, plain
 from course_utils.checking.result import Result, not_attempted
 
 
@@ -28,4 +32,10 @@ class Milestone(Exercise):
             return explain_error(Outcome(error=describe(error)))
         if isinstance(verdict, str):
             return {mistake.name: mistake for mistake in self.mistakes}[verdict].result()
-        return Result("correct") if verdict is None else verdict
+        if verdict is None or verdict.mistake or verdict.status != "incorrect":
+            return Result("correct") if verdict is None else verdict
+        if numbers(got := plain(answer)) is None:
+            return verdict
+        # Of the many right answers, the search looks for the worked one.
+        goal = Goal(self.written(), self._variables, [None], [[self.model]])
+        return in_notebook(verdict, goal, [got], lambda: source.of_value(self._variables))

@@ -8,6 +8,8 @@ import traceback
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -64,12 +66,17 @@ def _notebook_variables(function: Callable[..., Any]) -> list[str]:
     """Name the outside data that a function reads. This explains a failure; it never causes one."""
     if not hasattr(function, "__globals__"):
         return []
-    codes = [function.__code__]
+    names = _globals_read(function.__code__)
+    return sorted(name for name in names if _is_data(function.__globals__.get(name)))
+
+
+@lru_cache(64)
+def _globals_read(outermost: CodeType) -> frozenset[str]:
+    codes = [outermost]
     for code in codes:  # grows as comprehensions and inner functions turn up
         codes.extend(inner for inner in code.co_consts if hasattr(inner, "co_code"))
     steps = (step for code in codes for step in dis.get_instructions(code))
-    names = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
-    return sorted(name for name in names if _is_data(function.__globals__.get(name)))
+    return frozenset(step.argval for step in steps if step.opname == "LOAD_GLOBAL")
 
 
 def _is_data(value: Any) -> bool:

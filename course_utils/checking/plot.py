@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import dataclasses
 import types
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from course_utils.checking.diagnosis import source
-from course_utils.checking.diagnosis.program import label
+from course_utils.checking.diagnosis.explain import in_notebook
+from course_utils.checking.diagnosis.goal import Goal
+from course_utils.checking.diagnosis.program import Program, label
 from course_utils.checking.diagnosis.wording import marked
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.result import Result, incorrect, not_attempted
@@ -37,11 +40,33 @@ class Plot(Exercise):
             if answer.get_xlabel().strip() and answer.get_ylabel().strip():
                 return Result("correct")
             return incorrect("no_labels", "The dots are right. Now label both axes.")
-        for mistake in self.mistakes:
-            if any(_same(dots, _dots(self.evaluate(way))) for way in mistake.variants):
-                return _pointed(mistake.result(), dots, _dots(self.model))
         expected = _dots(self.model)
-        return _pointed(_general_diagnosis(dots, expected), dots, expected)
+        fits = self.fits(lambda axes: _same(dots, _dots(axes)))
+        result = fits[0].result() if fits else _general_diagnosis(dots, expected)
+        with contextlib.suppress(Exception):  # the verdict stands without its source
+            return self._pointed(result, _right_axes(dots, expected), dots)
+        return result
+
+    def _pointed(self, result: Result, is_right: list[bool], dots: np.ndarray) -> Result:
+        """What is drawn along a wrong axis is a value like any other. Nothing is drawn again."""
+        program, notebook = source.of_value(self._variables) or (Program(""), {})
+        call, along = _drawing(program)
+        if result.mistake == "axes_swapped" or all(is_right):
+            return marked(result, program, program.span(call), "Look at {}.")
+        axis = is_right.index(False)
+        model = Program(self.code)
+        ours, theirs = _making(model, _drawing(model)[1][axis]), _making(program, along[axis])
+        goal = Goal(ours.text, self._variables, [None], [[_dots(self.model)[:, axis]]])
+        if result.mistake in (None, "wrong_count"):
+            general = incorrect(None, result.advice)
+            found = in_notebook(general, goal, [dots[:, axis]], lambda: (theirs, notebook))
+            if found.where and found.where in program.shown:
+                return dataclasses.replace(found, mistake=found.mistake or result.mistake)
+        if not any(is_right):  # the slip may be in anything that both axes come from
+            return result
+        piece = along[axis]
+        piece = (isinstance(piece, ast.Name) and program.origin(piece)) or piece
+        return marked(result, program, program.span(piece), "Look at {}.")
 
     def _execute(self, code: str, overrides: dict[str, Any]) -> dict[str, Any]:
         from matplotlib.figure import Figure
@@ -92,18 +117,17 @@ def _right_axes(dots: np.ndarray, expected: np.ndarray) -> list[bool]:
     return [_same(dots[:, [i, i]], expected[:, [i, i]]) for i in (0, 1)]
 
 
-def _pointed(result: Result, dots: np.ndarray, expected: np.ndarray) -> Result:
-    """Mark what was drawn along the wrong axis. Drawing is never run again."""
-    found = None
-    with contextlib.suppress(Exception):  # the verdict stands without its source
-        found = source.of_value(())
-    calls = [node for node in found[0].nodes if isinstance(node, ast.Call)] if found else []
-    drawn = [call for call in calls if label(call) in ("scatter", "plot")]
-    if not found or len(drawn) != 1:
-        return result
-    program, right = found[0], _right_axes(dots, expected)
-    piece: Any = drawn[0]
-    if sum(right) == 1 and len(piece.args) > 1:
-        piece = piece.args[right.index(False)]
-        piece = (isinstance(piece, ast.Name) and program.origin(piece)) or piece
-    return marked(result, program, program.span(piece), "Look at {}.")
+def _drawing(program: Program) -> tuple[ast.Call, list[ast.expr]]:
+    """The one call that draws the dots, and what it puts across and up."""
+    found = []
+    for call in (node for node in program.nodes if isinstance(node, ast.Call) and node.args[1:]):
+        if program.piece(call.args[0]) == "ax":  # a helper, such as `residual_plot`
+            found.append((call, call.args[1:3]))
+        elif label(call) == "scatter" or (label(call) == "plot" and not found):
+            found.append((call, call.args[:2]))
+    (only,) = found
+    return only
+
+
+def _making(program: Program, value: ast.expr) -> Program:
+    return source.from_cells([program.text], f"({program.piece(value)})", ()) or Program("")

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from course_utils.display import (
     GREEN,
@@ -32,6 +32,7 @@ class Fit(NamedTuple):
     advice: str
     code: str  # the worked answer, made that way
     is_formula: bool  # written as an expression, and not as an edit
+    gives: Any  # its result, or its function
     is_exact: bool = True
 
     def result(self) -> "Result":
@@ -50,6 +51,7 @@ class Result:
     # For the diagnosis: the listed mistakes that fit, and the reply if the code rules them out.
     fits: list[Fit] = field(default_factory=list, compare=False)
     otherwise: "Result | None" = field(default=None, compare=False)
+    is_offer: bool = field(default=False, compare=False)  # the cause is only a possibility
     _shown_in_cell: int | None = field(default=None, init=False, compare=False)
 
     @property
@@ -108,7 +110,7 @@ def possibly(fits: Sequence[Fit], otherwise: Result | None, thing: str) -> Resul
     quoted = " Or: ".join(f"“{one}”" for one in advice.values())
     text = f"Perhaps you made {slips} the same {thing}: {quoted}"
     name = fits[0].name if len(advice) == 1 else None
-    return Result("incorrect", text, name, fits=list(fits), otherwise=otherwise)
+    return Result("incorrect", text, name, fits=list(fits), otherwise=otherwise, is_offer=True)
 
 
 def not_attempted() -> Result:

@@ -1,6 +1,7 @@
 """Exercises answered with a value: a number worked by hand, several, an array or a letter."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,7 @@ from course_utils.checking.compare import how_it_differs, same, shape_problem
 from course_utils.checking.diagnosis import source
 from course_utils.checking.diagnosis.explain import in_notebook
 from course_utils.checking.diagnosis.goal import Goal
+from course_utils.checking.diagnosis.wording import quoted
 from course_utils.checking.evidence import brief
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.plain import has_blank, numbers, plain
@@ -23,11 +25,14 @@ class Value(Exercise):
     digits: int | None = None  # without `decimals`: how many must agree, if not all
 
     def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
-        got = plain(answer)
+        got, began = plain(answer), time.process_time()
         result = self.judge(got, earlier)
-        if result.status == "correct" or _is_chosen(got, self.model):
+        is_settled = result.mistake or all(isinstance(part, str) for part in _parts(self.model))
+        if result.status == "correct" or (_is_chosen(got, self.model) and is_settled):
             return result
-        return in_notebook(result, self.goal, [got], lambda: source.of_value(self._variables))
+        return in_notebook(
+            result, self.goal, [got], lambda: source.of_value(self._variables), began
+        )
 
     @cached_property
     def goal(self) -> Goal:
@@ -49,11 +54,11 @@ class Value(Exercise):
         if slip is not None:
             return slip
         general = self._general_diagnosis(got, expected, data)
-        fits = self.fits(lambda way: same(got, self.evaluate(way, **data), 1e-7))
-        near = self.fits(lambda way: self._close(got, self.evaluate(way, **data)))
-        if not near and general.mistake in (None, "wrong_shape"):  # made with rounded numbers?
-            near = self.fits(lambda way: same(got, self.evaluate(way, **data), 0.002))
-        fits = [fit._replace(is_exact=fit in fits) for fit in near]
+        near = self.fits(lambda gives: self._close(got, gives) or same(got, gives, 0.002), **data)
+        close = [fit for fit in near if self._close(got, fit.gives)]
+        if close or general.mistake not in (None, "wrong_shape"):  # else made with rounded numbers?
+            near = close
+        fits = [fit._replace(is_exact=same(got, fit.gives, 1e-7)) for fit in near]
         if not fits:
             return general
         if _is_chosen(got, expected):
@@ -150,17 +155,21 @@ class Value(Exercise):
         if len(names) == 1:
             return "That is not the answer."
         parts = zip(names, got, expected, strict=True)
-        wrong = [f"`{name}`" for name, part, wanted in parts if not self._close(part, wanted)]
+        wrong = [name for name, part, wanted in parts if not self._close(part, wanted)]
         rest = " The rest is right." if len(wrong) < len(names) else ""
-        return f"Look again at {' and '.join(wrong)}.{rest}"
+        return f"Look again at {quoted(wrong)}.{rest}"
 
 
 def _is_chosen(got: Any, expected: Any) -> bool:
     """Whether the fault is in a word or a letter, which is chosen and not worked out."""
-    theirs, parts = (one if isinstance(one, tuple | list) else [one] for one in (got, expected))
+    theirs, parts = _parts(got), _parts(expected)
     words = [part for part in parts if isinstance(part, str)]
     is_missing = (not any(same(one, word, 0) for one in theirs) for word in words)
     return len(words) == len(parts) or any(is_missing)
+
+
+def _parts(answer: Any) -> Sequence[Any]:
+    return answer if isinstance(answer, tuple | list) else [answer]
 
 
 def _is_rounding_of(got: Any, expected: Any) -> bool:

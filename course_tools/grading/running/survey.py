@@ -6,16 +6,20 @@ It is told the student's own code, their own data and the inputs. It is told no 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from course_utils.checking.diagnosis.edits import changes
-from course_utils.checking.diagnosis.explain import lendings
+from course_utils.checking.diagnosis.edits import changes, fresh_starts
 from course_utils.checking.diagnosis.program import Program
+from course_utils.checking.diagnosis.rounding import each_rounding
 from course_utils.checking.diagnosis.trials import Trials, unnoticed
+from course_utils.checking.diagnosis.variables import lendings
 
 
 def variations(program: Program, data: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     """The grader makes the same list, so only numbers need to travel back."""
+    rounded = [program.shown, *(text for _, text in each_rounding(program))]
+    yield from ((text, {}) for text in rounded * (program.shown != program.text))
     yield from ((program.text, lent) for lent in [{}, *lendings(program, data)])
-    yield from ((change.text, {}) for change in changes(program, sorted(data)[:14]))
+    edited = [*fresh_starts(program), *changes(program, sorted(data)[:14])]
+    yield from ((change.text, {}) for change in edited)
 
 
 class Survey:
@@ -30,7 +34,7 @@ class Survey:
             steps = [[span, *digests] for span, digests in trials.steps.items()]
             results = [
                 list(trials.results(text, lent))
-                for text, lent in variations(self._program, data)
+                for text, lent in variations(trials.program, data)
                 if trials.share_used < 1
             ]
         return [steps, results, trials.failure or [], trials.was_stopped]

@@ -34,7 +34,7 @@ class Reported(Trials):
 
     def __init__(self, program: Program, goal: Goal, sent: Any) -> None:
         super().__init__(program, {}, goal.cases)
-        steps, results, failure, was_stopped = sent
+        program, (steps, results, failure, was_stopped) = self.program, sent
         spans = {program.span(node) for node in program.nodes if hasattr(node, "lineno")}
         known = {span: span for span in spans}  # as whole numbers
         self.failure, self.was_stopped = known.get(tuple(failure)), bool(was_stopped)

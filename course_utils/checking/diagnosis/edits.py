@@ -23,15 +23,19 @@ _OPERATORS = {
     ">=": "> <=", "==": "!=", "!=": "==", "+=": "-= =", "-=": "+= =", "=": "+= -=",
 }  # fmt: skip
 _RELATIVES = [
-    "mean sum median", "len sum mean", "std var", "max min", "max mean", "maximum minimum",
-    "argmin argmax", "argmin min", "idxmin idxmax", "idxmin argmin", "idxmax argmax", "log exp",
-    "log log10 log2", "sqrt square abs", "ones zeros", "percentile quantile", "coef_ intercept_",
-    "count sum", "size sum", "iloc loc", "params bse pvalues tvalues", "hstack column_stack vstack",
-    "any all", "transform fit_transform", "cov corrcoef", "rsquared rsquared_adj",
-    "stderr intercept_stderr", "slope intercept rvalue",
+    "mean sum median", "len sum mean", "std var", "std mean", "max min", "max mean", "max maximum",
+    "maximum minimum", "argmin argmax", "argmin min", "idxmin idxmax", "idxmin argmin",
+    "idxmax argmax", "log exp", "log log10 log2", "sqrt square", "square abs", "ones zeros",
+    "percentile quantile", "coef_ intercept_", "count sum", "size sum", "iloc loc", "any all",
+    "params bse pvalues tvalues", "hstack column_stack vstack", "transform fit_transform",
+    "cov corrcoef corr", "rsquared rsquared_adj", "stderr intercept_stderr",
+    "slope intercept rvalue", "logical_and logical_or",
 ]  # fmt: skip
-_BY_AXIS = ("mean", "sum", "std", "var", "min", "max")
-_ROUNDERS = ("round", "around", "int", "floor", "ceil", "rint")
+_SETTINGS = dict.fromkeys(
+    ("mean", "sum", "std", "var", "min", "max"), "axis=0 axis=1 ddof=1 ddof=0"
+)
+_SETTINGS |= dict.fromkeys(("LinearRegression", "Ridge"), "fit_intercept=False")
+_CUTTERS = ("int", "floor", "ceil", "rint")
 _MISSING = (
     "{} ** 2", "np.sqrt({})", "np.abs({})", "np.sum({})", "np.mean({})", "np.log({})", "np.exp({})",
     "2 * {}", "{} / 2", "100 * {}", "{} / 100", "1 - {}", "1 / {}", "{0} - np.mean({0})",
@@ -59,12 +63,13 @@ def changes(program: Program, names: Sequence[str]) -> list[Change]:
     functions = {node.name for node in program.nodes if isinstance(node, ast.FunctionDef)}
     variables = sorted({*names, *program.assigned} - functions - {"_"})
     swaps = [swap for node in program.nodes for swap in _swaps(program, node, variables)]
+    swaps = [swap for swap in swaps if swap.shown not in program.handover]
     found = [_applied(program, [swap]) for swap in swaps]
     alike = defaultdict(list)  # a slip is often made everywhere that it can be
     for swap in swaps:
         alike[swap.kind, program.text[slice(*swap.span)], swap.new].append(swap)
     found += [_applied(program, group) for group in alike.values() if len(group) > 1]
-    found += [*_renamings(program, names), *_moves(program), *fresh_starts(program)]
+    found += [*_renamings(program, names), *_shifts(program), *_moves(program)]
     unique = {change.text: change for change in sorted(found, reverse=True)}
     return sorted(change for change in unique.values() if change.text != program.text)
 
@@ -94,12 +99,12 @@ def _applied(program: Program, swaps: list[_Swap]) -> Change:
         text = text[: swap.span[0]] + swap.new + text[swap.span[1] :]
     first = min(swaps, key=lambda swap: swap.span)
     shown = [program.span(first.shown)]
-    if first.kind == "sign":  # several signs in one expression may be one sign in front of it
+    if first.kind in ("sign", "swapped", "position"):  # no one of these is the slip by itself
         shown += [program.span(swap.shown) for swap in swaps]
-    return Change(first.size, first.kind, _covering(program, shown), text)
+    return Change(first.size, first.kind, covering(program, shown), text)
 
 
-def _covering(program: Program, spans: list[Span]) -> Span:
+def covering(program: Program, spans: list[Span]) -> Span:
     """The smallest expression that holds the first span, and as many of the others as any does."""
     if len(set(spans)) == 1:
         return spans[0]
@@ -198,28 +203,30 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
     if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Add | ast.Mult):
         yield 1, "order", ast.unparse(ast.BinOp(node.right, node.op, node.left))
     if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Subscript):
-        kind = "rounding" if label(node) in _ROUNDERS else "extra"
+        kind = "rounding" if label(node) in _CUTTERS else "extra"
         kind = "sign" if isinstance(node, ast.UnaryOp) else kind
         for part in parts[: 2 if isinstance(node, ast.BinOp) else 1]:
-            yield 2 if kind == "extra" else 1, kind, part
+            yield 2 if kind == "extra" and not isinstance(node, ast.Call) else 1, kind, part
         # Two steps in the wrong order, as in np.sum(x) ** 2 for np.sum(x**2).
         for step in filter(lambda one: isinstance(one, ast.BinOp | ast.Call), inner):
             for core in operands(step)[:2] * (ast.Call in (type(node), type(step))):
                 yield 1, "nesting", around(step, core, around(node, step, program.piece(core)))
     if isinstance(node, ast.Call):
-        bare = ast.unparse(ast.Call(node.func, node.args, []))
-        settings = ("axis=0", "axis=1", "ddof=1") * (label(node) in _BY_AXIS)
-        yield from (
-            (2, "setting", f"{bare[:-1]}{', ' * bool(node.args)}{one})") for one in settings
-        )
-        if node.keywords:
-            yield 1, "setting", bare
+        for setting in _SETTINGS.get(label(node), "").split():
+            name, _, value = setting.partition("=")
+            kept = [one for one in node.keywords if one.arg != name]
+            added = ast.keyword(name, ast.Name(value))
+            yield 2, "setting", ast.unparse(ast.Call(node.func, node.args, [*kept, added]))
+        for dropped in node.keywords:
+            kept = [one for one in node.keywords if one is not dropped]
+            yield 1, "setting", ast.unparse(ast.Call(node.func, node.args, kept))
         if isinstance(node.func, ast.Attribute) and node.args and not is_module(node.func):
             yield 1, "setting", ast.unparse(ast.Call(node.func, node.args[:-1], node.keywords))
     if isinstance(node, ast.Name):
         yield from ((2, "name", other) for other in variables if other != node.id)
     lengths = [f"len({one.arg})" for one in program.nodes if isinstance(one, ast.arg)][:1]
-    lengths = lengths or [f"len({name})" for name in variables if name not in program.assigned][:2]
+    read_first = sorted(variables, key=lambda name: name not in program.read)
+    lengths = lengths or [f"len({name})" for name in read_first[:3]]
     if isinstance(node, ast.Name) and node.id not in program.assigned:
         yield from ((2, "name", length) for length in lengths)
     if isinstance(node, ast.Constant):
@@ -228,7 +235,12 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
             yield from ((2, "number", str(other)) for other in [*others, *lengths])
             yield from ((3, "number", name) for name in variables)
             yield 2, "sign", f"-{whole}"
+            yield from (
+                (3, "missing", form.format(whole)) for form in _MISSING if "mean" not in form
+            )
         return
+    if isinstance(node, ast.Attribute):
+        yield 1, "call", f"{whole}()"
     yield 2, "sign", f"-{whole}"
     if label(node) == "len" or whole == "(n)":
         yield from ((2, "count", f"{whole} {step}") for step in ("- 1", "- 2", "+ 1"))
@@ -236,12 +248,15 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
     yield from ((3, "shape", form.format(whole)) for form in _RESHAPED)
     size = 2 if label(node) in ("sum", "mean") else 3  # an n is easily lost beside a sum
     yield from ((size, "missing", f"{whole} {op} {length}") for op in "/*" for length in lengths)
-    yield from ((4, "missing", f"{whole} {op} {name}") for op in "+-*/" for name in variables)
+    numbers = sorted(word for word in program.features if word.replace(".", "").isdigit())[-6:]
+    for other in [*variables, *numbers]:
+        yield from ((4, "missing", f"{whole} {op} {other}") for op in "+-*/")
 
 
 def _renamings(program: Program, names: Sequence[str]) -> Iterator[Change]:
     """Two names or numbers that have changed places, or several outside names taken for others."""
     atoms = [one for one in values(program) if isinstance(one, ast.Name | ast.Constant)]
+    atoms = [one for one in atoms if one not in program.handover]
     uses = {node: program.piece(node) for node in sorted(atoms, key=program.span)}
     used = [word for word in dict.fromkeys(uses.values()) if word in program.read]
     numbers = [word for word in dict.fromkeys(uses.values()) if word[0].isdigit()]
@@ -255,6 +270,19 @@ def _renamings(program: Program, names: Sequence[str]) -> Iterator[Change]:
     for kind, plan in plans:
         found = {node: plan[word] for node, word in uses.items() if word in plan}
         yield _applied(program, [_Swap(2, kind, n, program.span(n), found[n]) for n in found])
+
+
+def _shifts(program: Program) -> Iterator[Change]:
+    """Every position in one list counted from the wrong start."""
+    places = defaultdict(list)
+    for node in program.nodes:
+        if isinstance(node, ast.Subscript):
+            index = node.slice.elts[0] if getattr(node.slice, "elts", None) else node.slice  # type: ignore[attr-defined]
+            if program.piece(index).isdigit():
+                places[program.piece(node.value)].append((node, index))
+    for group, step in itertools.product(places.values(), (1, -1, 2)):
+        new = ((node, index, str(int(program.piece(index)) + step)) for node, index in group)
+        yield _applied(program, [_Swap(1, "position", n, program.span(i), to) for n, i, to in new])
 
 
 def _moves(program: Program) -> Iterator[Change]:

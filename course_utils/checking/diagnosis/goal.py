@@ -8,7 +8,7 @@ from typing import Any
 
 from course_utils.checking.diagnosis.edits import changes
 from course_utils.checking.diagnosis.guards import is_data
-from course_utils.checking.diagnosis.program import Program, label
+from course_utils.checking.diagnosis.program import Program, Span, is_step, label
 from course_utils.checking.diagnosis.trials import Digest, Trials, digest
 
 
@@ -78,15 +78,26 @@ class Goal:
 
     def has_step(self, step: Sequence[Digest]) -> bool:
         """Whether the worked answer meets these values on its way."""
-        return any(
-            all(map(self.agree, step, other, [False] * len(step)))
-            for other in self.model.steps.values()
-        )
+        return bool(self.places_of(step))
+
+    def places_of(self, step: Sequence[Digest]) -> list[Span]:
+        return [
+            span
+            for span, other in self.model.steps.items()
+            if step and all(map(self.agree, step, other, [False] * len(step)))
+        ]
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        """The size of each number that the worked answer meets, outside long arrays."""
+        given = map(digest, self.data.values())
+        found = [*given, *(step[0] for step in self.model.steps.values())]
+        return [abs(number) for numbers in found for number in numbers]
 
     def is_sure_of(self, operation: str, step: Sequence[Digest]) -> bool:
         """The same, beyond chance. A round number must come from the same operation too."""
         numbers, program = [number for case in step for number in case], self.model.program
-        if is_telling(numbers):
+        if is_telling(numbers) or (len(step[0] if step else []) > 2 and len(set(numbers)) > 1):
             return self.has_step(step)
         alike = (program.span(node) for node in program.nodes if label(node) == operation != "")
         is_large = any(abs(number) > 20 for number in numbers)
@@ -96,8 +107,10 @@ class Goal:
     def slips(self) -> list[tuple[str, Digest]]:
         """What the commonest kinds of slip would make of the worked answer."""
         trials = Trials(self.model.program, self.given, self.cases)
-        names = sorted(trials.program.read & self.data.keys())
-        return [
+        program = trials.program
+        names = sorted(program.read & self.data.keys())
+        worked = (program.span(node) for node in program.nodes if is_step(node))
+        return [("early", trials.steps[span][0]) for span in worked if span in trials.steps] + [
             (change.kind, next(trials.results(change.text)))
             for change in changes(trials.program, names)
             if change.size <= 2 and trials.share_used < 0.4

@@ -10,6 +10,7 @@ import operator
 import sys
 import types
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,10 @@ LinearRegression Ridge StandardScaler SimpleImputer OneHotEncoder ColumnTransfor
 make_pipeline fit predict score transform fit_transform mean_squared_error mean_absolute_error
 root_mean_squared_error r2_score train_test_split cross_val_score KFold GroupKFold TimeSeriesSplit
 split OLS from_formula add_constant conf_int get_prediction summary_frame linregress pearsonr
-default_rng RandomState permutation shuffle ppf cdf sf zscore expit LeaveOneGroupOut poly1d"""
+default_rng RandomState permutation shuffle ppf cdf sf zscore expit LeaveOneGroupOut poly1d
+filter strip lower upper take rank mode to_dict get_loc flip diag trace nanstd nanmedian isclose
+allclose delete isnull notnull isnan multiply divide pop argwhere nonzero flatnonzero sem
+simplify evalf doit Eq get_feature_names_out get_influence cov_params t_test interp Lasso"""
 # Calls whose numbers say how much to make.
 _SIZING = """arange choice empty eye full identity integers linspace normal ones outer polyfit
 randint range repeat sample tile uniform zeros"""
@@ -87,7 +91,18 @@ class Guard:
             self._allow(_call_size(function, name, given))
             if _would_go_astray(name, given):
                 raise Stopped
+            if library(function) == "sympy":
+                return self._counted(partial(function, *arguments, **options))
         return function(*arguments, **options)
+
+    def _counted(self, algebra: Callable[[], Any]) -> Any:
+        """No size foretells how long algebra will take, so each call inside it is paid for."""
+        profiler = sys.getprofile()
+        sys.setprofile(lambda *event: self.spend(0.5))
+        try:
+            return algebra()
+        finally:
+            sys.setprofile(profiler)
 
     def do(self, function: Any, /, *arguments: Any, **options: Any) -> None:
         """A call whose result is not used, such as `print`, can be left out."""

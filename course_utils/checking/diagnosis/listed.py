@@ -3,24 +3,40 @@
 import ast
 from collections import Counter
 
-from course_utils.checking.diagnosis.goal import is_telling
+from course_utils.checking.diagnosis.goal import Goal, is_telling
 from course_utils.checking.diagnosis.program import Program, label
 from course_utils.checking.diagnosis.search import Search
+from course_utils.checking.diagnosis.trials import Digest, digest
 from course_utils.checking.result import Fit
 
 _ALIKE = {"sum": "Add", "Sub": "Add", "mean": "Div", "Mult": "Div", "sqrt": "Pow", "square": "Pow"}
 
 
-def needs_no_witness(fits: list[Fit], program: Program, model: Program, got: list[float]) -> bool:
+def still_fitting(fits: list[Fit], search: Search) -> list[Fit]:
+    """A number's fits are judged again on every digit that the code gives before it rounds."""
+    goal, got = search.goal, search.got[0]
+    if goal.is_function or not got:
+        return fits
+    parts = search.wrong or None
+    found = [
+        fit._replace(is_exact=goal.agree(got, digest(fit.gives), False, parts)) for fit in fits
+    ]
+    exact = [fit for fit in found if fit.is_exact]
+    return exact or found
+
+
+def needs_no_witness(fits: list[Fit], program: Program, goal: Goal, got: list[Digest]) -> bool:
     """Whether nothing else could explain the result: working that agrees in many digits."""
     if len({fit.name for fit in fits}) > 1 or not any(fit.is_exact for fit in fits):
         return False
+    model, wrong = goal.model.program, goal.wrong_parts(got)
     has_loop = any(feature.startswith("loop") for feature in program.features)
     moves_lines = any(
         feature.startswith("loop") for fit in fits for feature in _changed(model, Program(fit.code))
     )
     is_doubtful = program.is_typed or model.is_a_choice or (has_loop and moves_lines)
-    return is_telling(got) and not is_doubtful
+    is_rare = goal.is_function or is_telling([got[0][part] for part in wrong] or got[0])
+    return is_rare and not is_doubtful
 
 
 def is_spelled_out(fit: Fit, theirs: Program, model: Program, part: int | None = None) -> bool:
@@ -34,27 +50,26 @@ def is_spelled_out(fit: Fit, theirs: Program, model: Program, part: int | None =
 def is_borne_out(fit: Fit, search: Search) -> bool | None:
     """True, False, or None if the code does not say."""
     theirs, model, variant = search.program, search.goal.model.program, Program(fit.code)
-    added, removed = variant.features - model.features, model.features - variant.features
+    if search.has_roles:
+        verdict = search.roles(theirs).agree_with(search.roles(variant, is_learners=False))
+        if verdict or (verdict is False and fit.is_exact):
+            return verdict
     mend = search.mend
     is_alike = _outermost(theirs, search.part) == _outermost(variant, search.part)
     mended = _changed(theirs, mend.mended) if mend and mend.mended else set()
     if mended & _changed(model, variant) and (is_alike or not fit.is_formula):
         return True
     if search.trials.failure:  # the same error: is the same thing there, or missing?
-        there, gone = _words(added), _words(removed) - variant.features.keys()
+        there = _words(variant.features - model.features)
+        gone = _words(model.features - variant.features) - variant.features.keys()
         if not there <= theirs.features.keys():
             return False
         return True if there or (gone and not gone & theirs.features.keys()) else None
     if not search.goal.is_function and is_spelled_out(fit, theirs, model, search.part):
         return True
-    # Such a variant says how the result is off, and not how it was reached.
-    if "right" in variant.read or isinstance(variant.result(search.part), ast.Constant):
-        return False if mend and mend.kind in ("brackets", "indent", "update") else None
-    if not is_alike:  # another route can reach the same slip
-        return None if not mend and is_telling(search.got[0]) else False
-    if added and not added - theirs.features and not mend:
-        return True
-    return False if mend and search.is_telling else None
+    is_chance = not fit.is_exact and not search.may_round
+    is_other = mend and mend.kind in ("brackets", "minus", "indent", "update", "number", "rounding")
+    return False if is_other or (is_chance and mend) else None
 
 
 def _changed(before: Program, after: Program) -> set[str]:

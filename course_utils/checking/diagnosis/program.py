@@ -13,8 +13,9 @@ Span = tuple[int, int]  # where a piece starts and ends in the text
 class Program:
     """Statements, then one expression: the answer, which may be a function."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, shown: str | None = None) -> None:
         self.text, self.tree = text, ast.parse(text)
+        self.shown = shown or text  # as the learner typed it, with each piece in the same place
         self.lines = text.split("\n")
         self._starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
 
@@ -44,6 +45,14 @@ class Program:
     @property
     def outside(self) -> set[str]:
         return self.read - self.assigned
+
+    @cached_property
+    def handover(self) -> list[Any]:
+        """The last line's pieces, if it only lists variables that were set above."""
+        nodes = list(ast.walk(self.tree.body[-1]))
+        names = {getattr(node, "id", "") for node in nodes if isinstance(node, ast.expr)} - {""}
+        is_plain = not any(is_step(node) or isinstance(node, ast.Lambda) for node in nodes)
+        return nodes if is_plain and names and names <= self.assigned else []
 
     @property
     def is_a_choice(self) -> bool:
@@ -177,6 +186,34 @@ def read(tree: ast.AST) -> Iterator[str]:
         match node:
             case ast.Name(id=name, ctx=ast.Load()) | ast.AugAssign(target=ast.Name(id=name)):
                 yield name
+
+
+def altered(statement: ast.stmt) -> set[str]:
+    """The names that it assigns, and those of the objects that it may alter."""
+    if isinstance(statement, ast.FunctionDef):
+        return {statement.name}
+    inner = {name for node in ast.walk(statement) for name in _own_names(node)}
+    names = set(assigned(statement)) - inner
+    for node in ast.walk(statement):
+        match node:
+            case (
+                ast.Subscript(value=owner, ctx=ast.Store())
+                | ast.Attribute(value=owner, ctx=ast.Store())
+                | ast.Expr(ast.Call(func=ast.Attribute(value=owner)))
+            ):
+                names |= set(read(owner)) - {"np", "plt"}
+            case ast.Expr(ast.Call(args=[ast.Name(id="ax"), *_])):  # a helper that draws
+                names.add("ax")
+    return names
+
+
+def _own_names(node: ast.AST) -> list[str]:
+    is_scope = isinstance(node, ast.comprehension | ast.arguments)
+    return list(assigned(node)) if is_scope else []
+
+
+def holds(outer: Span, inner: Span) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
 _MODULES = ("np", "numpy", "math", "statistics", "pd", "sm", "smf", "sympy")

@@ -1,175 +1,210 @@
-"""Find the piece of a program at fault: by mending it, by grafting, or by comparing steps."""
+"""Find the piece of a program at fault, by mending it or by grafting in a right step."""
 
 import ast
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from course_utils.checking.diagnosis.edits import Change, changes, values
+import numpy as np
+
+from course_utils.checking.diagnosis.edits import Change, changes, covering, values
 from course_utils.checking.diagnosis.goal import Goal, is_telling
-from course_utils.checking.diagnosis.program import Program, Span, is_step, label
+from course_utils.checking.diagnosis.program import Program, Span, holds, is_step, operands
+from course_utils.checking.diagnosis.roles import Roles
+from course_utils.checking.diagnosis.steps import Steps
 from course_utils.checking.diagnosis.trials import Digest, Trials
 
 
 class Finding(NamedTuple):
-    kind: str  # an edit's kind, or "piece" or "result" where no edit mends it
+    kind: str  # a key of `wording.CHECK`
     span: Span
-    mended: Program | None = None
+    mended: Program | None = None  # None for a graft
     is_whole: bool = True  # False if it mends only the first of several wrong results
 
 
 class Search:
-    def __init__(self, trials: Trials, goal: Goal, got: Sequence[Digest]) -> None:
-        self.trials, self.goal, self.got, self.program = trials, goal, got, trials.program
+    def __init__(self, trials: Trials, goal: Goal) -> None:
+        self.trials, self.goal, self.program = trials, goal, trials.program
+        self.steps = Steps(self.program, trials.steps, goal)
+        self.got = list(trials.results(self.program.text))
         self.effort = 1.0  # the share of the trials' allowance to use
-        self.wrong = goal.wrong_parts(got)
+        self.wrong = goal.wrong_parts(self.got)
         self.part = self.wrong[0] if self.wrong else None
-        # Only code that holds rounded numbers may be mended to within the rounding.
-        self.may_round = any(
-            isinstance(getattr(node, "value", 0), float)
-            or label(node) in ("round", "around", "int")
-            for node in self.program.nodes
-        ) or any(len(repr(steps[0][0])) < 8 and steps[0][0] % 1 for steps in self._outside())
+        self._tried: dict[str, bool | None] = {}
+
+    @cached_property
+    def may_round(self) -> bool:
+        """Only code that holds rounded numbers may be mended to within the rounding."""
+        return (
+            bool(self.steps.rounded)
+            or self.goal.model.program.shown != self.goal.model.program.text
+        )
+
+    @cached_property
+    def is_telling(self) -> bool:
+        """Whether no edit is likely to reach the right result by luck."""
+        right = self.goal.expected[0][0]
+        wanted = right if self.part is None else [right[self.part]]
+        is_exact = not self.may_round or self.goal.rounding < 1e-4 * max(map(abs, wanted))
+        is_rare = is_exact and is_telling(wanted) and not self.goal.model.program.is_a_choice
+        return self.goal.is_function or is_rare
 
     @cached_property
     def changes(self) -> list[Change]:
-        return changes(self.program, self.goal.names)
+        """There may be no time for all, so those that read most like the worked answer go first."""
+        found, model = changes(self.program, self.goal.names), _pairs(self.goal.code)
+        return sorted(found, key=lambda change: (change.size, len(_pairs(change.text) ^ model)))
+
+    @cached_property
+    def finding(self) -> Finding | None:
+        """A step added in one place can make up for a slip in another. A graft seldom does."""
+        mend = self.mend
+        if (mend and mend.kind != "missing") or (graft := self.graft) is None:
+            return mend
+        is_vague = mend and mend.span == graft.span and graft.kind in ("piece", "combined")
+        return mend if is_vague or (mend and mend.is_whole > graft.is_whole) else graft
 
     @cached_property
     def mend(self) -> Finding | None:
         """The smallest edit that works. A graft shows where the larger ones are worth trying."""
-        small = self.best(self._likely(1, 2), 0.6)
-        if small is not None:
+        likely = [change for change in self.changes if not self.spoils(change.kind, change.span)]
+        if small := self.best([change for change in likely if change.size <= 2], 0.45):
             return small
-        fault = self.graft.span if self.graft else (0, len(self.program.text))
-        rest = self._likely(3, 4)
-        rest += [one for one in self.changes if one.size <= 2 and self._spoils(one)]
-        return self.best([change for change in rest if _holds(fault, change.span)])
-
-    def _likely(self, *sizes: int) -> list[Change]:
-        """There may be no time for all, so those that read most like the worked answer go first."""
-        found = [one for one in self.changes if one.size in sizes and not self._spoils(one)]
-        model = _pairs(self.goal.code)
-        return sorted(found, key=lambda change: (change.size, len(_pairs(change.text) ^ model)))
-
-    def _spoils(self, change: Change) -> bool:
-        """Whether it alters a piece that is right already, perhaps to cancel a slip elsewhere."""
-        is_around = change.kind in ("missing", "shape", "count", "sign", "indent", "stale")
-        return any(
-            _holds(span, change.span) and not (is_around and span == change.span)
-            for span in self._good
-        )
-
-    @cached_property
-    def _good(self) -> dict[Span, ast.expr]:
-        """The pieces that are steps of the worked answer too, outer ones first."""
-        found = {self.program.span(node): node for node in values(self.program) if is_step(node)}
-        return {
-            span: node
-            for span, node in found.items()
-            if self._loop_around(span) is None
-            and self.goal.is_sure_of(label(node), self.trials.steps.get(span, []))
-        }
-
-    def _loop_around(self, span: Span) -> Span | None:
-        loops = (one for one in self.program.nodes if isinstance(one, ast.For | ast.While))
-        return next((loop for loop in map(self.program.span, loops) if _holds(loop, span)), None)
-
-    def best(self, candidates: Sequence[Change], share: float = 1) -> Finding | None:
-        found: list[Finding] = []
-        for size, group in itertools.groupby(candidates, lambda change: change.size):
-            for change in group:
-                if self.trials.share_used > share * self.effort * (0.6 if size == 1 else 1):
-                    break
-                if (is_whole := self._mends(self.trials.results(change.text))) is None:
-                    continue
-                # Many an edit hits a small number by luck. A true mend nears the worked answer.
-                mended, limit = Program(change.text), self._distance(self.program) + 2 * (size == 1)
-                if self.is_telling or change.kind == "name" or self._distance(mended) <= limit:
-                    kind = "rounding" if self._is_rounded(change.span) else change.kind
-                    found.append(Finding(kind, change.span, mended, is_whole))
-            if found and (self.is_telling or size > 1):
-                break
-        return self._agreed(found) if found else None
-
-    def _agreed(self, found: list[Finding]) -> Finding:
-        """If luck could be behind some of the mends, say only what is true of them all."""
-        first = min(found, key=self._rank)
-        if self.is_telling or first.kind == "rounding":
-            return first
-        rivals = [one for one in found if one.is_whole == first.is_whole]
-        pieces = sorted(map(self.program.span, values(self.program)), key=lambda s: s[1] - s[0])
-        covers = (s for s in [first.span, *pieces] if all(_holds(s, one.span) for one in rivals))
-        kind = first.kind if len({one.kind for one in rivals}) == 1 else "piece"
-        return first._replace(kind=kind, span=next(covers, first.span))
+        fault = self.steps.suspects(self.graft.span) if self.graft else (0, len(self.program.text))
+        last = [change for change in self.changes if change.size <= 2 and not self.graft]
+        return self.best([change for change in likely + last if holds(fault, change.span)])
 
     @cached_property
     def graft(self) -> Finding | None:
         """The smallest piece for which some step of the worked answer makes the whole right."""
-        if not self.trials.may_graft or self.trials.failure:
+        whole = self.steps.weight(self.program.result(self.part))
+        pieces = (one for one in values(self.program) if one not in self.program.handover)
+        return self.grafted([one for one in pieces if self.steps.weight(one) < whole])
+
+    def spoils(self, kind: str, span: Span) -> bool:
+        """Whether an edit alters a piece that is right, perhaps to cancel a slip elsewhere."""
+        is_around = kind in ("missing", "shape", "count", "sign", "indent")
+        return any(holds(one, span) and not (is_around and one == span) for one in self.steps.right)
+
+    def best(self, candidates: Sequence[Change], share: float = 1) -> Finding | None:
+        for _, group in itertools.groupby(candidates, lambda change: change.size):
+            found = []
+            for change in group:
+                if change.text not in self._tried and self.trials.share_used < share * self.effort:
+                    self._tried[change.text] = self._mends(self.trials.results(change.text))
+                if (is_whole := self._tried.get(change.text)) is not None:
+                    mended = Program(change.text)
+                    if change.kind == "stale" or not self._is_luck(
+                        mended, change.size == 1 or change.kind == "name"
+                    ):
+                        kind = "rounding" if change.span in self.steps.rounded else change.kind
+                        found.append(Finding(kind, change.span, mended, is_whole))
+            if found:
+                return self._agreed(sorted(found, key=self._rank))
+        return None
+
+    def _agreed(self, found: list[Finding]) -> Finding:
+        """A lost minus sign can be put back in many places. Say what is true of them all."""
+        first = found[0]
+        rivals = [one for one in found if one.is_whole == first.is_whole]
+        kinds = {one.kind for one in rivals}
+        if first.kind in ("sign", "brackets") and kinds >= {"sign", "brackets"}:
+            first = first._replace(kind="minus")
+        signs = [one.span for one in rivals if one.kind == "sign" == first.kind]
+        return first._replace(span=covering(self.program, [first.span, *signs]))
+
+    def grafted(self, nodes: Collection[ast.expr], share: float = 0.8) -> Finding | None:
+        if not self.trials.may_graft or self.trials.failure or self.goal.model.program.is_a_choice:
             return None
-        seen, steps = self.goal.model.seen, self.goal.model.steps
-        spare = {
-            value if isinstance(value, str) else str(steps[span]): span
-            for span, value in seen[0].items()
-            if all(span in case for case in seen)
-        }
-        whole, found = self._weight(self.program.result(self.part)), None
-        for node in sorted(values(self.program), key=self._weight):
-            span = self.program.span(node)
-            if self._weight(node) >= whole or span not in self.trials.steps:
+        found = None
+        for group, step in self._grafts(nodes):
+            if self.trials.share_used > share * self.effort:
+                break
+            spans = list(map(self.program.span, group))
+            others = [case[step] for case in self.goal.model.seen]
+            is_whole = self._mends(self.trials.grafted(spans, others))
+            if is_whole is None or (found and not is_whole):
                 continue
-            if isinstance(node, ast.Name) or any(_holds(good, span) for good in self._good):
-                continue
-            is_text = isinstance(getattr(node, "value", 0), str)
-            for other in spare.values():
-                if self.trials.share_used > 0.9 * self.effort:
-                    return found
-                if isinstance(seen[0][other], str) != is_text:
+            if not self.is_telling and isinstance(others[0], int | float | np.number):
+                text = self.program.text
+                for start, end in sorted(spans, reverse=True):
+                    text = f"{text[:start]}({others[0]}){text[end:]}"
+                if self._is_luck(Program(text)):
                     continue
-                is_whole = self._mends(self.trials.grafted(span, (case[other] for case in seen)))
-                if is_whole or (is_whole is False and found is None and self.is_telling):
-                    is_number = isinstance(node, ast.Constant) and len(steps[other][0]) == 1
-                    kind = "number" if is_number else "piece"
-                    kind = "text" if is_text else "rounding" if self._is_rounded(span) else kind
-                    found = Finding(kind, span, None, is_whole)
-                if is_whole:
-                    return found
+            found = Finding(self._kind(group[0], step), spans[0], None, is_whole)
+            if is_whole:
+                break
         return found
 
-    def last_line(self) -> Finding:
-        """With no mend, only the result is known to be wrong. In a loop, any line may feed it."""
-        span = self.program.span(self.program.result(self.part))
-        return Finding("result", self._loop_around(span) or span)
-
-    def is_right(self, finding: Finding) -> bool:
-        """Whether a mend works by undoing a step that the worked answer takes too."""
-        return self._spoils(Change(0, finding.kind, finding.span, ""))
-
-    def right_so_far(self, fault: Span) -> list[str]:
-        """The largest pieces that are right, by name if they have one."""
-        names = {
-            node.value: self.program.piece(node.targets[0])
-            for node in self.program.nodes
-            if isinstance(node, ast.Assign)
-        }
-        found: dict[Span, ast.expr] = {}
-        for span, node in self._good.items():
-            is_worked = node in names or self._weight(node) > 3 or isinstance(node, ast.BinOp)
-            is_worked &= node in names or label(node) not in ("", "len", "reshape", "to_numpy")
-            if is_worked and not _holds(span, fault) and not any(_holds(s, span) for s in found):
-                found[span] = node
-        largest = sorted(sorted(found.values(), key=self._weight)[-2:], key=self.program.span)
-        return list(dict.fromkeys(names.get(node, self.program.piece(node)) for node in largest))
+    def roles(self, program: Program, is_learners: bool = True) -> Roles:
+        notebook = self.trials.notebook if is_learners else self.goal.given
+        return Roles(Trials(program, notebook, self.goal.cases), self.part)
 
     @cached_property
-    def is_telling(self) -> bool:
-        right = self.goal.expected[0][0]
-        is_chosen = self.goal.model.program.is_a_choice
-        wanted = right if self.part is None else [right[self.part]]
-        return self.goal.is_function or (is_telling(wanted) and not is_chosen)
+    def has_roles(self) -> bool:
+        is_small = self.trials.is_quick and not self.goal.is_function
+        return is_small and not self.goal.model.program.is_a_choice and bool(self._right.totals)
+
+    @cached_property
+    def _right(self) -> Roles:
+        return self.roles(self.goal.model.program, is_learners=False)
+
+    def _is_luck(self, mended: Program, is_common: bool = False) -> bool:
+        """Many an edit hits a small number. A true mend leaves the worked answer's formula."""
+        if self.is_telling:
+            return False
+        if self.has_roles and not self.may_round:
+            roles = self.roles(mended)
+            is_same = roles.agree_with(self._right)
+            self.trials.spent += roles.trials.spent
+            is_other_route = is_same is None and not roles.beside(self._right)[0]
+            if not (is_common and is_other_route):
+                return not is_same
+        return self._distance(mended) > self._distance(self.program)
+
+    def _grafts(self, nodes: Collection[ast.expr]) -> list[tuple[list[ast.expr], Span]]:
+        """Each piece, alone or with its repeats, beside each step. Like goes with like first."""
+        model, repeats = self.goal.model, defaultdict(list)
+        spare = {
+            value if isinstance(value, str) else str(model.steps[span]): span
+            for span, value in model.seen[0].items()
+            if all(span in case for case in model.seen) and not self._is_answer(model.steps[span])
+        }
+        for node in sorted(nodes, key=self.program.span):
+            if self.steps.of(node) and not self.spoils("", self.program.span(node)):
+                repeats[self.program.piece(node)].append(node)
+        groups = [[node] for group in repeats.values() for node in group]
+        groups += [group for group in repeats.values() if len(group) > 1]
+        found = []
+        for group, step in itertools.product(groups, spare.values()):
+            ours, theirs = self.trials.seen[0].get(self.program.span(group[0])), model.seen[0][step]
+            is_same = self.steps.of(group[0]) == model.steps[step] and model.steps[step][0]
+            if isinstance(ours, str) == isinstance(theirs, str) and not is_same:
+                order = _form(ours) != _form(theirs), self.steps.weight(group[0])
+                found.append((order, group, step))
+        return [(group, step) for _, group, step in sorted(found, key=lambda one: one[0])]
+
+    def _is_answer(self, step: list[Digest]) -> bool:
+        """Grafting the answer itself shows only that the rest of the line does nothing."""
+        wanted = self.goal.expected[0]
+        if isinstance(self.goal.forms[0][0], tuple):
+            wanted = [case[self.part or 0 :][:1] for case in wanted]
+        return step == wanted and any(step[0])
+
+    def _kind(self, node: ast.expr, step: Span) -> str:
+        if self.program.span(node) in self.steps.rounded:
+            return "rounding"
+        if any(holds(step, place) for place in self.goal.places_of(self.steps.of(node))):
+            return "missing"
+        if isinstance(node, ast.Constant):
+            return "text" if isinstance(node.value, str) else "number"
+        if isinstance(node, ast.Name):
+            return "name"
+        parts = operands(node) * is_step(node)
+        return "combined" if parts and all(map(self.steps.is_known, parts)) else "piece"
 
     def _mends(self, results: Iterator[Digest]) -> bool | None:
         """True for all of the answer, False for its first wrong part alone, None for neither."""
@@ -185,38 +220,18 @@ class Search:
         unlike = len(_pairs(finding.mended.text) ^ _pairs(self.goal.code))
         return not finding.is_whole, is_edit, self._distance(finding.mended), end - start, unlike
 
-    def _distance(self, program: Any) -> int:
+    def _distance(self, program: Program) -> int:
         ours, theirs = self.goal.model.program.features, program.features
         return (ours - theirs).total() + (theirs - ours).total()
 
-    def _weight(self, node: ast.AST, depth: int = 0) -> int:
-        """How much of the working leads up to a piece."""
-        origins = [self.program.origin(name) for name in _names_in(node)] * (depth < 5)
-        own = sum(isinstance(inner, ast.expr) for inner in ast.walk(node))
-        return own + sum(self._weight(origin, depth + 1) for origin in origins if origin)
 
-    def _is_rounded(self, span: Span) -> bool:
-        """Whether a piece is a typed number that is one of the worked answer's, cut short."""
-        text = self.program.text[slice(*span)]
-        if not re.fullmatch(r"\d+\.\d+|\d{3,}", text) or self.goal.is_function:
-            return False
-        places, steps = len(text.partition(".")[2]), self.goal.model.steps.values()
-        gaps = [abs(abs(step[0][0]) - float(text)) for step in steps if len(step[0]) == 1]
-        return 1e-9 < min(gaps, default=0) < 0.999 * 10.0**-places
-
-    def _outside(self) -> list[list[Digest]]:
-        names = [node for node in values(self.program) if isinstance(node, ast.Name)]
-        found = (self.trials.steps.get(self.program.span(node), [[]]) for node in names)
-        return [steps for steps in found if len(steps[0]) == 1 and not self.goal.is_function]
-
-
-def _holds(outer: Span, inner: Span) -> bool:
-    return outer[0] <= inner[0] and inner[1] <= outer[1]
+def _form(value: Any) -> Any:
+    return (
+        "model"
+        if hasattr(value, "predict")
+        else len(getattr(value, "shape", ())) + isinstance(value, list | tuple)
+    )
 
 
 def _pairs(code: str) -> set[tuple[str, str]]:
     return set(itertools.pairwise(re.findall(r"\w+|[^\w\s()]", code)))
-
-
-def _names_in(node: ast.AST) -> list[ast.Name]:
-    return [inner for inner in ast.walk(node) if isinstance(inner, ast.Name)]

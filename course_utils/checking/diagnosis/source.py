@@ -9,10 +9,10 @@ import re
 import textwrap
 import types
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from course_utils.checking.diagnosis.program import Program, assigned, read
+from course_utils.checking.diagnosis.program import Program, altered, assigned, read
 from course_utils.data import COURSE_ROOT
 
 _LONGEST_CELL, _LONGEST_PROGRAM, _CELLS_BACK = 100_000, 4000, 200
@@ -89,7 +89,9 @@ def from_cells(
             continue
         cell, is_home = _parsed(text), len(kept) == 1
         for statement in reversed(cell.tree.body):
-            changed = _changed(statement) & needed
+            if not any(name in cell.piece(statement) for name in needed):
+                continue
+            changed = altered(statement) & needed
             piece = _text(cell, statement) if changed else ""
             is_function = isinstance(statement, ast.FunctionDef) or "lambda" in piece
             is_theirs = (is_home and (text is cells[-1] or not is_given(piece))) or not (
@@ -122,28 +124,6 @@ def _statements_before(cell: Program, block: Any, start: int) -> list[str]:
     return found
 
 
-def _changed(statement: ast.stmt) -> set[str]:
-    """The names that it assigns, and those of the objects that it may alter."""
-    if isinstance(statement, ast.FunctionDef):
-        return {statement.name}
-    inner = {name for node in ast.walk(statement) for name in _own_names(node)}
-    names = set(assigned(statement)) - inner
-    for node in ast.walk(statement):
-        match node:
-            case (
-                ast.Subscript(value=owner, ctx=ast.Store())
-                | ast.Attribute(value=owner, ctx=ast.Store())
-                | ast.Expr(ast.Call(func=ast.Attribute(value=owner)))
-            ):
-                names |= set(read(owner)) - {"np", "plt"}
-    return names
-
-
-def _own_names(node: ast.AST) -> list[str]:
-    is_scope = isinstance(node, ast.comprehension | ast.arguments)
-    return list(assigned(node)) if is_scope else []
-
-
 def _text(cell: Program, node: Any) -> str:
     piece = cell.piece(node)
     if isinstance(node, ast.expr):
@@ -151,6 +131,7 @@ def _text(cell: Program, node: Any) -> str:
     return textwrap.dedent(" " * node.col_offset + piece) if "\n" in piece else piece
 
 
+@lru_cache(256)
 def _parsed(text: str) -> Program:
     plain_python = re.sub(r"(?m)^[%!].*", "", re.sub(r"\r\n?", "\n", text))
     try:
@@ -160,7 +141,7 @@ def _parsed(text: str) -> Program:
 
 
 def _is_the_lessons(statement: str) -> bool:
-    return all(line.strip() in _lessons_lines() for line in statement.splitlines())
+    return all(_bare(line) in _lessons_lines() for line in statement.splitlines())
 
 
 @cache
@@ -169,4 +150,8 @@ def _lessons_lines() -> frozenset[str]:
     files = (COURSE_ROOT / "notebooks" / "solutions").glob("*.ipynb")
     cells = (cell for file in files for cell in json.loads(file.read_bytes())["cells"])
     lines = (line for cell in cells for line in "".join(cell["source"]).splitlines())
-    return frozenset(line.strip() for line in lines)
+    return frozenset(map(_bare, lines))
+
+
+def _bare(line: str) -> str:
+    return line.partition("#")[0].strip()

@@ -9,8 +9,8 @@ import traceback
 import types
 import warnings
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,10 +19,11 @@ from course_utils.checking.diagnosis import source
 from course_utils.checking.diagnosis.edits import values
 from course_utils.checking.diagnosis.guards import Guard, Stopped, guarded, is_data, size, through
 from course_utils.checking.diagnosis.program import Program, Span
+from course_utils.checking.diagnosis.rounding import unrounded
 
 Digest = list[float]  # a few numbers that stand for a value; empty if the trial gave none
 _ALL_TRIALS, _ONE_TRIAL = 380_000, 90_000  # in the guard's units
-_LONGEST = 0.75  # seconds
+_LONGEST = 0.7  # seconds
 _IN_FULL = 12
 _FILE = "<trial>"
 
@@ -34,19 +35,24 @@ class Trials(Guard):
 
     def __init__(self, program: Program, notebook: Mapping[str, Any], cases: Sequence[Any]) -> None:
         super().__init__()
-        self.program, self.notebook, self.cases = program, notebook, cases
+        self.program, self.notebook, self.cases = unrounded(program), notebook, cases
         self.failure: Span | None = None  # the piece that raises an error, once `steps` has run
         self.was_stopped = False  # whether the program itself goes further than a trial may
-        self._began = time.process_time()
+        self.began = time.process_time()
         self._allowance: float = _ONE_TRIAL
         self._seen: dict[Span, Any] = {}
-        self._graft: dict[Span, Any] = {}
+        self._graft: Mapping[Span, Callable[[Any], Any]] = {}
         self._helpers: dict[str, Any] = {}
 
     @property
     def share_used(self) -> float:
         """The processor's clock is only a backstop, for calls that cost more than was counted."""
-        return self.spent / _ALL_TRIALS + (time.process_time() - self._began > _LONGEST)
+        return self.spent / _ALL_TRIALS + (time.process_time() - self.began > _LONGEST)
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether the program is small enough to be run once for each number in it."""
+        return self.may_graft and bool(self.seen) and self._allowance < 12_000
 
     def results(self, text: str, lent: Mapping[str, Any] | None = None) -> Iterator[Digest]:
         """What a variation gives in each case, with some variables perhaps replaced."""
@@ -71,19 +77,23 @@ class Trials(Guard):
         spans = sorted({span for seen in self.seen for span in seen})
         return {span: [digest(seen.get(span)) for seen in self.seen] for span in spans}
 
-    def grafted(self, span: Span, others: Iterable[Any]) -> Iterator[Digest]:
-        """What the program gives if one piece has another value, in each case."""
+    def grafted(self, spans: Sequence[Span], others: Iterable[Any]) -> Iterator[Digest]:
+        """What the program gives if these pieces have another value, in each case."""
         for case, other in zip(self.cases, others, strict=True):
-            self._graft = {span: copy.deepcopy(other)}
             self.spent += 20 + size(other) / 100
-            result = self._run(self._watched, case, {})
-            self._graft = {}
-            yield digest(result)
+            yield self.steered(dict.fromkeys(spans, partial(_copy_of, other)), case)
+
+    def steered(self, graft: Mapping[Span, Callable[[Any], Any]], case: Any = None) -> Digest:
+        """What the program gives if each of these pieces passes through a function."""
+        self._graft = graft
+        result = self._run(self._watched, case, {})
+        self._graft = {}
+        return digest(result)
 
     def step(self, span: Span, value: Any) -> Any:
         self.spent += 0.5
         if self._graft:
-            return self._graft.get(span, value)
+            return self._graft[span](value) if span in self._graft else value
         if span not in self._seen and is_data(value):
             self._seen[span] = copy.copy(value) if isinstance(value, list | np.ndarray) else value
         return value
@@ -195,8 +205,12 @@ def digest(value: Any) -> Digest:
             return [float(value.xreplace(_point(value.free_symbols, turn))) for turn in range(3)]
         if isinstance(value, str):  # a round number, since a word is easily hit by chance
             return [1e7 * (1 + zlib.crc32(value.casefold().encode()) % 997)]
-        if value is None or size(value) > 500_000:
+        if value is None or size(value) > 600_000:
             return []
+        if hasattr(value, "select_dtypes"):
+            value = value.select_dtypes(["number", "bool"])
+        elif hasattr(value, "predict"):  # a fitted model is known by its weights, in any order
+            value = np.sort(value.params if hasattr(value, "params") else value.coef_)
         array = np.asarray(value, dtype=float)
     except (TypeError, ValueError, OverflowError, AttributeError, RecursionError):
         return []
@@ -204,6 +218,10 @@ def digest(value: Any) -> Digest:
     if array.size <= _IN_FULL:
         return [*flat.tolist(), *map(float, columns)]
     return [float(one) for one in (array.size, flat @ _weights(array.size), flat @ flat, *columns)]
+
+
+def _copy_of(new: Any, old: Any) -> Any:
+    return copy.deepcopy(new)
 
 
 @lru_cache(32)

@@ -8,13 +8,14 @@ from course_utils.checking.result import Result
 
 CHECK = {
     "brackets": "Check the brackets. Python does powers first, then `*` and `/`, then `+` and `-`.",
+    "minus": "Check each sign, and what it applies to: a pair of brackets may be missing.",
     "nesting": "Check which step comes first: what belongs inside the brackets, and what outside?",
     "sign": "Check the sign.",
     "operator": "Check the operation: is it the one that belongs here?",
     "comparison": "Check the comparison: its direction, and whether the end itself counts.",
     "update": "Check whether this line should replace the old value or build on it.",
     "order": "Check the order of its parts.",
-    "swapped": "Check whether it has changed places with another value.",
+    "swapped": "Check whether two values have changed places.",
     "relative": "Check whether this is the one you mean, or a near relative of it.",
     "setting": "Check its settings: is one missing, wrong or not wanted?",
     "name": "Check whether this is the variable you mean.",
@@ -26,6 +27,9 @@ CHECK = {
     "shape": "Check its shape, and the shape that is needed here.",
     "indent": "Check the indentation: which lines should be inside the block, and which outside?",
     "rounding": "It is rounded, and the lost digits matter. Keep every digit.",
+    "call": "It names a method but does not call it. A call ends with a pair of brackets.",
+    "position": "Check the positions. Python counts from 0: print the whole thing, and count.",
+    "combined": "Its parts are right, so check what you do with them.",
     "piece": "Go through it one part at a time.",
 }
 
@@ -41,6 +45,7 @@ GUESS = {
     "number": "one number were copied wrongly",
     "count": "a count were off by one or two",
     "extra": "one step were left out",
+    "early": "the working stopped before its last step",
 }
 
 
@@ -53,7 +58,7 @@ def quoted(pieces: Iterable[str]) -> str:
 
 def marked(result: Result, program: Program, span: Span, form: str = "", text: str = "") -> Result:
     """Point a reply at a piece. `form` is a sentence about `text`, or about the piece itself."""
-    before, where = program.text[: span[0]], program.text[slice(*span)]
-    around = before.rpartition("\n")[2].lstrip(), program.text[span[1] :].partition("\n")[0]
+    before, where = program.shown[: span[0]], program.shown[slice(*span)]
+    around = before.rpartition("\n")[2].lstrip(), program.shown[span[1] :].partition("\n")[0]
     pointer = form.format(text or quoted([where]))
     return dataclasses.replace(result, where=where, around=around, pointer=pointer)

@@ -203,7 +203,7 @@ ITEMS: Items = [
             Mistake(
                 "worst_chosen",
                 "That is the largest RMSE of the three. For an error, lower is better.",
-                Edit("min(", "max("),
+                "max(errors.items(), key=lambda pair: pair[1])",
             ),
             Mistake("no_root", "That is the MSE. Take its root.", "(best, best_rmse**2)"),
         ],

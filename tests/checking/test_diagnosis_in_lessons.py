@@ -1,0 +1,121 @@
+"""Wrong answers to the lessons' own exercises, where luck or rounding could mislead the checker."""
+
+import pytest
+
+from course_utils.catalog import find_exercise
+from course_utils.checking.diagnosis.program import Program
+from course_utils.checking.diagnosis.roles import Roles
+from course_utils.checking.diagnosis.rounding import unrounded
+from course_utils.checking.diagnosis.trials import Trials, unnoticed
+from tests.checking.samples import reply
+
+SLOPES = """
+per_stop = np.polyfit(rounds.stops, rounds.minutes, 1)[0]
+per_parcel = np.polyfit(rounds.parcels, rounds.minutes, 1)[0]
+"""
+FIT = """
+table = pd.get_dummies(rounds[["km", "stops", "parcels", "depot"]], columns=["depot"])
+weights = LinearRegression().fit(table, rounds["minutes"]).coef_
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "mistake"),
+    [
+        ("two_plumbers", "same_bill = (90 - 20) / (35 - 55)", "sign"),
+        ("one_more_miss", "total = 7 * 3**2 + 13**2\nnew_rmse = total / 8", "no_root"),
+        ("three_residuals", "my_residuals = [1 - 2, 4 - 4, 7 - 5]", "sign"),
+        ("gradient_by_hand", "my_dw = -2 * (0 + 2 + 3)\nmy_db = -2 * (0 + 1 + 1)", "no_mean"),
+        ("speed_cameras", "prevented = 0.6 * 11", "fall_times_r"),
+        ("compare_two_rounds", SLOPES + "longer_by = round(5 * per_stop + 12 * per_parcel, 1)",
+         "separate_lines"),
+        ("baseline_log_loss", "to_beat = (-np.log(0.2)).round(3)", "one_class_only"),
+        ("standardize", "def standardize(x): return (x - x.mean) / x.std", "method_not_called"),
+    ],
+)  # fmt: skip
+def test_working_that_is_a_listed_mistake_is_told_so(name, cell, mistake):
+    result = reply(find_exercise(name), cell)
+    assert result.mistake == mistake and "Perhaps" not in result.message
+
+
+@pytest.mark.parametrize(
+    ("name", "earlier", "cell", "where", "words"),
+    [
+        ("nudge", "h = 0.001", "steepness = ((5 + h)**2 - 5**2) / h", "h", "another part"),
+        ("one_more_miss", "", "new_rmse = np.sqrt((7*3 + 13**2) / 8)", "3", "step is missing"),
+        ("compare_two_rounds", "", FIT + "longer_by = round(5 * weights[0] + 12 * weights[1], 1)",
+         "5 * weights[0] + 12 * weights[1]", "positions"),
+        ("nudge", "", "steepness = round(5.1**2 - round(5**2, 3), 1) / 0.1",
+         "round(5.1**2 - round(5**2, 3), 1)", "rounds too far"),
+        ("bootstrap_interval", "", "my_low, my_high = np.percentile(resampled, [2.5, 95])",
+         "2.5", "this number"),
+        ("ridge_slope", "", "def ridge_slope(x, y, alpha): return np.median(y) / np.ptp(x)",
+         "np.median(y) / np.ptp(x)", "never uses `alpha`"),
+    ],
+)  # fmt: skip
+def test_the_slip_is_marked_and_its_kind_is_told(name, earlier, cell, where, words):
+    result = reply(find_exercise(name), cell, earlier)
+    assert result.where == where and words in result.message
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "slip"),
+    [
+        ("valuers_rmse", "true_rmse = np.sqrt(np.mean((price - valued.reshape(5, 1)) ** 2))",
+         "valued.reshape(5, 1)"),
+        ("gradient_by_hand", "my_dw = 2 / 3 * (0 + 2 * 1 + 3 * 1)\nmy_db = 2 / 3 * (0 + 1 + 1)",
+         "2 / 3"),
+        ("rank_the_features", "leader = 'rivals'\nnew_weight = 150\nnew_change = 150 * 550", "550"),
+        ("there_and_back",
+         "foot = 25 + (190 - 170) / 10 * 2\nheight_again = 170 + (foot - 25) / 2 * 10",
+         "(190 - 170) / 10"),
+    ],
+)  # fmt: skip
+def test_an_operand_that_only_cancels_the_slip_is_not_marked_alone(name, cell, slip):
+    assert slip in reply(find_exercise(name), cell).where
+
+
+def test_a_plot_gets_the_search_too():
+    cell = """
+from matplotlib.figure import Figure
+ax = Figure().subplots()
+guess = np.polyval(straight, speed)
+ax.scatter(speed, distance / guess)
+"""
+    result = reply(find_exercise("draw_braking_residuals"), cell)
+    assert result.where == "distance / guess" and "Check the operation" in result.pointer
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "verdict"),
+    [
+        ("20 - 10", "20 / 2", False),
+        ("(90 - 20) / (35 - 55)", "-(90 - 20) / (55 - 35)", True),
+        ("70 / 20 * 3", "3 * (90 - 20) / (55 - 35)", True),  # two steps done in the head
+        ("(4 + 7 + 13) / 3", "np.mean(np.array([4, 7, 13]))", True),
+        ("55 / 8", "6.875", None),
+    ],
+)
+def test_roles_tell_one_formula_from_another(ours, theirs, verdict):
+    one, other = (Roles(Trials(Program(text), {}, [None]), None) for text in (ours, theirs))
+    assert one.agree_with(other) is verdict
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["round(é / 3, 1) + 1", "int(np.round((é / 3),\n 1)) + 1", "(é / 3).round().astype(int) + 1"],
+)
+def test_rounding_is_taken_out_and_every_piece_keeps_its_place(code):
+    program = unrounded(Program(code))
+    assert program.shown == code and program.text.index("é / 3") == code.index("é / 3")
+    assert list(Trials(Program(code), {"é": 1.0}, [None]).results(program.text)) == [[4 / 3]]
+
+
+def test_algebra_that_would_take_long_is_stopped():
+    import sympy
+
+    code = "sympy.solve(w**7 + 3 * w**4 * b - 7 * w * b**3 + 1 / w, b)"
+    notebook = {"sympy": sympy, "w": sympy.Symbol("w"), "b": sympy.Symbol("b")}
+    trials = Trials(Program(code), notebook, [None])
+    with unnoticed():
+        assert trials.seen and trials.was_stopped
