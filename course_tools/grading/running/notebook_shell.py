@@ -30,6 +30,7 @@ _IDLE_MAGICS = ("matplotlib", "pip", "conda", "mamba", "uv")
 # These call the student's functions again, or read the lessons' answers, or draw.
 _IDLE_HELPERS = ("hint", "solution", "quiz", "explore", "progress", "practice", "review", "edition")
 _WRAPPING_MAGIC = re.compile(r"\A\s*%%(time\b.*|capture[ \t]*$)", re.MULTILINE)
+_MAY_ESCAPE = re.compile(r"[%!?]|^\s*[,;/]")
 _ON_CATCH = "__caught_by_notebook__"
 _LOAD = Homework.load
 
@@ -55,17 +56,13 @@ def open_shell() -> InteractiveShell:
     _script_magics(shell)
     shell.transform_cell("%time pass")
     manager = shell.input_transformer_manager
-    _replace(manager, do_token_transforms=partial(_unless_python, manager.do_token_transforms))
+    _replace(manager, do_token_transforms=partial(_if_escaped, manager.do_token_transforms))
     return shell
 
 
-def _unless_python(transform: Callable[[list[str]], list[str]], lines: list[str]) -> list[str]:
-    """The search for `%`, `!` and `?` lines is slow, and valid Python holds none."""
-    try:
-        ast.parse("".join(lines))
-    except SyntaxError:
-        return transform(lines)
-    return lines
+def _if_escaped(transform: Callable[[list[str]], list[str]], lines: list[str]) -> list[str]:
+    """IPython tokenises each cell to find its escapes, which is slow. Few cells can hold one."""
+    return transform(lines) if any(map(_MAY_ESCAPE.search, lines)) else lines
 
 
 def _script_magics(shell: InteractiveShell) -> list[str]:
