@@ -42,7 +42,7 @@ def test_hand_out_and_grade(folder, tmp_path, capsys):
     }
     results = grade(write_files(tmp_path / "in", files), tmp_path / "out", name=folder)
     scores = {student: (row["score"], row["status"]) for student, row in results.rows.items()}
-    assert scores == {"peeks": ("0", "graded"), "right": ("3", "graded"), "signs": ("0", "graded")}
+    assert scores == {"peeks": ("0", "held"), "right": ("3", "graded"), "signs": ("0", "graded")}
     assert "Mistake: signs kept." in results.feedback("signs")
     assert "the grader refuses" in results.feedback("peeks")
 
