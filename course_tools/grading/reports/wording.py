@@ -62,6 +62,7 @@ def section_address(section: Section, site: str | None) -> str | None:
     return f"{_JUPYTERLAB}{section.lesson.notebook}.ipynb#{anchor}"
 
 
+@cache  # every page quotes the same questions
 def handout_html(markdown: str) -> str:
     """Enough of Markdown and LaTeX to recognise a question on a page that runs no script."""
     text = _MATHS.sub(lambda found: _formula(found[1] or found[2]), markdown).replace("\\$", "$")
