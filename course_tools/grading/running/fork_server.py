@@ -19,11 +19,13 @@ from course_tools.grading.running.libraries import preload
 
 
 def serve(copies: set[int]) -> None:
+    gc.disable()  # loading leaves little to collect, and looking takes a tenth of its time
     shell = notebook_shell.open_shell()
     readable, libraries, environment = json.loads(input())
     os.environ.update(environment)
     preload(libraries)
     gc.freeze()  # a collection in the copy would touch, and so copy, every page
+    gc.enable()
     for request in map(json.loads, sys.stdin):
         if request in copies:
             copies.remove(copy := request)

@@ -4,12 +4,13 @@ It is told the student's own code, their own data and the inputs. It is told no 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import Any
 
 from course_utils.checking.diagnosis.edits import changes, fresh_starts
 from course_utils.checking.diagnosis.program import Program
 from course_utils.checking.diagnosis.rounding import each_rounding
-from course_utils.checking.diagnosis.trials import Trials, unnoticed
+from course_utils.checking.diagnosis.trials import Digest, Trials, unnoticed
 from course_utils.checking.diagnosis.variables import lendings
 
 
@@ -33,8 +34,16 @@ class Survey:
         with unnoticed():
             steps = [[span, *digests] for span, digests in trials.steps.items()]
             results = [
-                list(trials.results(text, lent))
+                _results(trials, text, lent)
                 for text, lent in variations(trials.program, data)
                 if trials.share_used < 1
             ]
         return [steps, results, trials.failure or [], trials.was_stopped]
+
+
+def _results(trials: Trials, text: str, lent: Mapping[str, Any]) -> list[Digest]:
+    """An edit that gives nothing in one case cannot be right, so it is tried no further."""
+    results = trials.results(text, lent)
+    is_their_own = text in (trials.program.text, trials.program.shown)
+    found = [*(results if is_their_own else takewhile(bool, results))]
+    return found + [[]] * (len(trials.cases) - len(found))
