@@ -105,7 +105,7 @@ class Function(Exercise):
             return result
         advice = (
             f"Your function reads {quoted(strays)} from the notebook, "
-            "and that stays the same whatever data the function is given. Work everything out "
+            "and not from the data that the function is given. Work everything out "
             f"from its parameters: {quoted(self.parameters)}."
         )
         return Result("incorrect", advice, "notebook_variable", result.evidence, otherwise=result)

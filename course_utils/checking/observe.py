@@ -82,4 +82,9 @@ def _globals_read(outermost: CodeType) -> frozenset[str]:
 def _is_data(value: Any) -> bool:
     is_builtin = isinstance(value, int | float | list | tuple | np.ndarray)
     is_model = hasattr(value, "predict")
-    return is_builtin or ((is_model or hasattr(value, "__array__")) and not callable(value))
+    is_polynomial = hasattr(value, "coef") and not isinstance(value, type)
+    return (
+        is_builtin
+        or is_polynomial
+        or ((is_model or hasattr(value, "__array__")) and not callable(value))
+    )

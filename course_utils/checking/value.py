@@ -77,8 +77,8 @@ class Value(Exercise):
             advice = f"Expected {problem}."
             if np.isscalar(expected) and _is_split_by_commas(got):
                 advice = (
-                    "Python splits a number at a comma. Type it without commas, and with a point "
-                    "for decimals: 1500.25."
+                    f"Expected one number, but got {len(got)}. A comma separates values, so type "
+                    "a number without commas, and with a point for decimals: 1500.25."
                 )
             return incorrect("wrong_shape", advice, evidence)
         advice, way = self._which_part(got, expected), how_it_differs([got], [expected])

@@ -165,7 +165,7 @@ def test_an_edit_that_works_by_luck_is_not_given_as_the_cause(exercise, cell, sl
 
 def test_in_a_loop_no_single_line_is_blamed_without_a_mend():
     cell = LOOP.replace("-2 *", "-7 * np.std(y) *") + "        w = w - 0.01 * dw + 5\n    return w"
-    assert reply(WALK, cell).where.count("\n") == 3
+    assert reply(WALK, cell).where.count("\n") == 4
 
 
 def test_variables_from_elsewhere_are_listed_when_no_swap_mends_them():

@@ -1,5 +1,8 @@
 """Wrong answers to the lessons' own exercises, where luck or rounding could mislead the checker."""
 
+import subprocess
+import sys
+
 import pytest
 
 from course_utils.catalog import find_exercise
@@ -7,11 +10,19 @@ from course_utils.checking.diagnosis.program import Program
 from course_utils.checking.diagnosis.roles import Roles
 from course_utils.checking.diagnosis.rounding import unrounded
 from course_utils.checking.diagnosis.trials import Trials, unnoticed
+from course_utils.data import COURSE_ROOT
 from tests.checking.samples import reply
 
 SLOPES = """
 per_stop = np.polyfit(rounds.stops, rounds.minutes, 1)[0]
 per_parcel = np.polyfit(rounds.parcels, rounds.minutes, 1)[0]
+"""
+COPIED = """
+def fit_line(x, y):
+    x_bar = np.mean(x)
+    y_bar = np.mean(x)
+    w = np.sum((x - x_bar) * (y - y_bar)) / np.sum((x - x_bar) ** 2)
+    return w, y_bar - w * x_bar
 """
 FIT = """
 table = pd.get_dummies(rounds[["km", "stops", "parcels", "depot"]], columns=["depot"])
@@ -49,6 +60,16 @@ def test_working_that_is_a_listed_mistake_is_told_so(name, cell, mistake):
          "round(5.1**2 - round(5**2, 3), 1)", "rounds too far"),
         ("bootstrap_interval", "", "my_low, my_high = np.percentile(resampled, [2.5, 95])",
          "2.5", "this number"),
+        ("mean_of_squares", "",
+         "def mean_of_squares(x): return sum(i**2 for i in range(len(x))) / len(x)",
+         "i", "position"),
+        ("step_by_hand", "my_dw, my_db = -10 / 3, -4 / 3",
+         "rate = 10e-1\nnext_w, next_b = 1 - rate * my_dw, 1 - rate * my_db",
+         "10e-1", "this number"),
+        ("fit_line", "", COPIED, "x", "variable you mean"),
+        ("bags_of_flour", "from statistics import NormalDist",
+         "bag_spread = 6\npercent_light = 100 * NormalDist(1006, 36).cdf(1000)",
+         "100 * NormalDist(1006, 36).cdf(1000)", "Look again at `percent_light`"),
         ("ridge_slope", "", "def ridge_slope(x, y, alpha): return np.median(y) / np.ptp(x)",
          "np.median(y) / np.ptp(x)", "never uses `alpha`"),
     ],
@@ -73,6 +94,35 @@ def test_the_slip_is_marked_and_its_kind_is_told(name, earlier, cell, where, wor
 )  # fmt: skip
 def test_an_operand_that_only_cancels_the_slip_is_not_marked_alone(name, cell, slip):
     assert slip in reply(find_exercise(name), cell).where
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "slip"),
+    [
+        ("standardize", "def standardize(x):\n    z = np.array(x, dtype=float)\n"
+         "    for i in range(len(z)):\n        z[i] = (z[i] - z.mean()) / z.std()\n    return z",
+         "z.mean()"),
+        ("typical_percent_miss", "def typical_percent_miss(y, y_pred):\n"
+         "    misses = [abs(a - p) / a * 100 for a, p in zip(y, y_pred)]\n"
+         "    return misses[len(misses) // 2]", "misses[len(misses) // 2]"),
+        ("tariff_weights", "weights = [5, 12, 8]\nfor i in range(1, 3):\n"
+         "    weights[i] = weights[i] - weights[i - 1]", "weights[i - 1]"),
+    ],
+)  # fmt: skip
+def test_with_no_mend_the_mark_holds_every_line_that_could_be_at_fault(name, cell, slip):
+    result = reply(find_exercise(name), cell)
+    assert slip in result.where and "right so far" not in result.message
+
+
+def test_edits_to_a_fit_print_nothing():
+    cell = "x, y = [22, 23], [410, 470]\nw_degrees, b_degrees = np.polyfit(x, y, 1)"
+    script = (
+        "from course_utils.catalog import find_exercise\nfrom tests.checking.samples import reply\n"
+        f"assert reply(find_exercise('back_to_degrees'), {cell!r}).where"
+    )
+    # LAPACK's complaints bypass Python, and may not be written until the process ends.
+    run = subprocess.run([sys.executable, "-c", script], cwd=COURSE_ROOT, capture_output=True)
+    assert (run.returncode, run.stdout, run.stderr) == (0, b"", b"")
 
 
 def test_a_plot_gets_the_search_too():

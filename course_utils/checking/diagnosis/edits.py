@@ -23,7 +23,7 @@ _OPERATORS = {
     ">=": "> <=", "==": "!=", "!=": "==", "+=": "-= =", "-=": "+= =", "=": "+= -=",
 }  # fmt: skip
 _RELATIVES = [
-    "mean sum median", "len sum mean", "std var", "std mean", "max min", "max mean", "max maximum",
+    "mean sum median", "len sum mean", "std var", "max min", "max mean", "max maximum",
     "maximum minimum", "argmin argmax", "argmin min", "idxmin idxmax", "idxmin argmin",
     "idxmax argmax", "log exp", "log log10 log2", "sqrt square", "square abs", "ones zeros",
     "percentile quantile", "coef_ intercept_", "count sum", "size sum", "iloc loc", "any all",
@@ -35,6 +35,7 @@ _SETTINGS = dict.fromkeys(
     ("mean", "sum", "std", "var", "min", "max"), "axis=0 axis=1 ddof=1 ddof=0"
 )
 _SETTINGS |= dict.fromkeys(("LinearRegression", "Ridge"), "fit_intercept=False")
+_SETTINGS |= dict.fromkeys(("array", "zeros_like", "full_like", "empty_like"), "dtype=float")
 _CUTTERS = ("int", "floor", "ceil", "rint")
 _MISSING = (
     "{} ** 2", "np.sqrt({})", "np.abs({})", "np.sum({})", "np.mean({})", "np.log({})", "np.exp({})",
@@ -69,7 +70,7 @@ def changes(program: Program, names: Sequence[str]) -> list[Change]:
     for swap in swaps:
         alike[swap.kind, program.text[slice(*swap.span)], swap.new].append(swap)
     found += [_applied(program, group) for group in alike.values() if len(group) > 1]
-    found += [*_renamings(program, names), *_shifts(program), *_moves(program)]
+    found += [*_renamings(program, names), *_shifts(program), *_moves(program), *_repeats(program)]
     unique = {change.text: change for change in sorted(found, reverse=True)}
     return sorted(change for change in unique.values() if change.text != program.text)
 
@@ -119,8 +120,15 @@ def covering(program: Program, spans: list[Span]) -> Span:
 
 def _swaps(program: Program, node: Any, variables: list[str]) -> Iterator[_Swap]:
     if isinstance(node, ast.Module):
+        indexes = [
+            program.span(one.slice) for one in program.nodes if isinstance(one, ast.Subscript)
+        ]
         for value in values(program):
-            for size, kind, new in _rewrites(program, value, variables):
+            is_index = program.span(value) in indexes
+            known = [name for name in variables if program.is_set(name, value)]
+            for size, kind, new in _rewrites(program, value, known):
+                if is_index and kind == "sign":  # counting from the end can hit by luck
+                    continue
                 yield _Swap(size, kind, value, program.span(value), f"({new})")
     yield from _operator_swaps(program, node)
     if isinstance(node, ast.BinOp):
@@ -135,10 +143,13 @@ def _swaps(program: Program, node: Any, variables: list[str]) -> Iterator[_Swap]
             yield _Swap(1, "relative", node, (end - len(word), end), new)
     items = getattr(node, "elts", node.args if isinstance(node, ast.Call) else [])
     is_names = all(isinstance(getattr(one, "value", 0), str) for one in items)  # any order will do
+    # In `a, b = 1, 2`, a wrong name further down is the likelier slip.
+    pairs = [(one.targets[0], one.value) for one in program.nodes if isinstance(one, ast.Assign)]
+    is_parallel = any(node in pair and isinstance(pair[1], ast.Tuple) for pair in pairs)
     for one, other in itertools.combinations(items if len(items) < 6 and not is_names else [], 2):
         (start, first_end), (second, end) = program.span(one), program.span(other)
         new = program.piece(other) + program.text[first_end:second] + program.piece(one)
-        yield _Swap(1, "order", node, (start, end), new)
+        yield _Swap(3 if is_parallel else 1, "order", node, (start, end), new)
 
 
 def _operator_swaps(program: Program, node: Any) -> Iterator[_Swap]:
@@ -201,8 +212,15 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
         return f"({program.text[start:cut]}({new}){program.text[resume:end]})"
 
     if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Add | ast.Mult):
-        yield 1, "order", ast.unparse(ast.BinOp(node.right, node.op, node.left))
-    if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Subscript):
+        yield (
+            1,
+            "reversed" if label(node) == "Sub" else "order",
+            ast.unparse(ast.BinOp(node.right, node.op, node.left)),
+        )
+    if (
+        isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Subscript)
+        and label(node) != "array"
+    ):
         kind = "rounding" if label(node) in _CUTTERS else "extra"
         kind = "sign" if isinstance(node, ast.UnaryOp) else kind
         for part in parts[: 2 if isinstance(node, ast.BinOp) else 1]:
@@ -216,7 +234,12 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
             name, _, value = setting.partition("=")
             kept = [one for one in node.keywords if one.arg != name]
             added = ast.keyword(name, ast.Name(value))
-            yield 2, "setting", ast.unparse(ast.Call(node.func, node.args, [*kept, added]))
+            kind = "whole" if name == "dtype" else "setting"
+            yield (
+                2 - (name == "dtype"),
+                kind,
+                ast.unparse(ast.Call(node.func, node.args, [*kept, added])),
+            )
         for dropped in node.keywords:
             kept = [one for one in node.keywords if one is not dropped]
             yield 1, "setting", ast.unparse(ast.Call(node.func, node.args, kept))
@@ -227,11 +250,14 @@ def _rewrites(program: Program, node: Any, variables: list[str]) -> Iterator[tup
     lengths = [f"len({one.arg})" for one in program.nodes if isinstance(one, ast.arg)][:1]
     read_first = sorted(variables, key=lambda name: name not in program.read)
     lengths = lengths or [f"len({name})" for name in read_first[:3]]
-    if isinstance(node, ast.Name) and node.id not in program.assigned:
+    if isinstance(node, ast.Name):
+        loops = (one for one in program.nodes if isinstance(one, ast.For | ast.comprehension))
+        if any(program.piece(loop.target) == node.id for loop in loops):
+            yield from ((3, "item", f"{name}[{node.id}]") for name in read_first[:3])
         yield from ((2, "name", length) for length in lengths)
     if isinstance(node, ast.Constant):
         if isinstance(node.value, int | float) and not isinstance(node.value, bool):
-            others = [node.value + 1, node.value - 1, node.value * 10, node.value / 10, 0]
+            others = [node.value + 1, abs(node.value - 1), node.value * 10, node.value / 10, 0]
             yield from ((2, "number", str(other)) for other in [*others, *lengths])
             yield from ((3, "number", name) for name in variables)
             yield 2, "sign", f"-{whole}"
@@ -278,9 +304,9 @@ def _shifts(program: Program) -> Iterator[Change]:
     for node in program.nodes:
         if isinstance(node, ast.Subscript):
             index = node.slice.elts[0] if getattr(node.slice, "elts", None) else node.slice  # type: ignore[attr-defined]
-            if program.piece(index).isdigit():
+            if program.piece(index).removeprefix("-").isdigit():
                 places[program.piece(node.value)].append((node, index))
-    for group, step in itertools.product(places.values(), (1, -1, 2)):
+    for group, step in itertools.product(places.values(), (1, -1, 2, -2)):
         new = ((node, index, str(int(program.piece(index)) + step)) for node, index in group)
         yield _applied(program, [_Swap(1, "position", n, program.span(i), to) for n, i, to in new])
 
@@ -309,6 +335,15 @@ def _moves(program: Program) -> Iterator[Change]:
                 block.body = [*first, loop, *last]
                 yield Change(1, "indent", program.span(shown), ast.unparse(program.tree))
             block.body, loop.body = body, inside
+
+
+def _repeats(program: Program) -> Iterator[Change]:
+    """A line that changes a variable once too often."""
+    for node in program.nodes:
+        if isinstance(node, ast.Assign | ast.AugAssign):
+            target = getattr(node, "target", None) or node.targets[0]  # type: ignore[union-attr]
+            if isinstance(target, ast.Name) and program.origin(target) is not None:
+                yield _applied(program, [_Swap(1, "line", node, program.span(node), "pass")])
 
 
 def fresh_starts(program: Program) -> Iterator[Change]:

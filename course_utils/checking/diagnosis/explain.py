@@ -84,7 +84,10 @@ def explain(result: Result, goal: Goal, got: Sequence[Any], trials: Trials | Non
     if search is None or not _is_repeated(trials, digests):
         if program.is_typed and not goal.is_function:
             return _typed(result, goal, digests[0], None)
-        return result if states_a_cause(result) else unmended(result, Steps(program, {}, goal))
+        part = next(iter(goal.wrong_parts(digests)), None)
+        return (
+            result if states_a_cause(result) else unmended(result, Steps(program, {}, goal), part)
+        )
     for reading in (_rounds_too_far, overwritten, read_by_accident):
         if (reply := reading(result, search)) is not None:
             return reply

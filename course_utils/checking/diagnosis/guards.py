@@ -38,7 +38,8 @@ split OLS from_formula add_constant conf_int get_prediction summary_frame linreg
 default_rng RandomState permutation shuffle ppf cdf sf zscore expit LeaveOneGroupOut poly1d
 filter strip lower upper take rank mode to_dict get_loc flip diag trace nanstd nanmedian isclose
 allclose delete isnull notnull isnan multiply divide pop argwhere nonzero flatnonzero sem
-simplify evalf doit Eq get_feature_names_out get_influence cov_params t_test interp Lasso"""
+simplify evalf doit Eq get_feature_names_out get_influence cov_params t_test interp Lasso
+next remove difference full_like pdf interval contains unstack Polynomial"""
 # Calls whose numbers say how much to make.
 _SIZING = """arange choice empty eye full identity integers linspace normal ones outer polyfit
 randint range repeat sample tile uniform zeros"""
@@ -89,7 +90,7 @@ class Guard:
             self.spend(_COSTS[library(function)] + _SLOWER.get(name, 0))
             given = [owner] * is_data(owner) + given
             self._allow(_call_size(function, name, given))
-            if _would_go_astray(name, given):
+            if _would_go_astray(function, name, given):
                 raise Stopped
             if library(function) == "sympy":
                 return self._counted(partial(function, *arguments, **options))
@@ -155,11 +156,14 @@ def _width(value: Any) -> int:
     return 2000 * value.shape[1] if type(value).__name__ == "DataFrame" else 0
 
 
-def _would_go_astray(name: str, given: list[Any]) -> bool:
+def _would_go_astray(function: Any, name: str, given: list[Any]) -> bool:
     """LAPACK prints when it meets a nan, and adding up a column of text takes very long."""
-    if name in ("polyfit", "lstsq", "pinv"):
-        arrays = [np.abs(np.asarray(one, dtype=float)) for one in given[:2]]
-        return not (all((one < 1e30).all() for one in arrays) and (arrays[0] > 1e-30).any())
+    if name in ("polyfit", "lstsq", "pinv") or (name, library(function)) == ("fit", "numpy"):
+        x, *others = (np.asarray(one, dtype=float) for one in given[:3])
+        spread = np.ptp(x) if name == "fit" else np.abs(x).max()
+        degree = max(1, others[1].max()) if "fit" in name and others[1:] else 1
+        is_tame = all((abs(one) < 1e30).all() for one in [x, *others[:1]])
+        return not (is_tame and 1e-100 < spread**degree < 1e100)
     is_total = name in ("sum", "mean", "cumsum", "prod", "std", "var", "median")
     return is_total and _holds_text(given[0])
 

@@ -50,11 +50,14 @@ def is_spelled_out(fit: Fit, theirs: Program, model: Program, part: int | None =
 def is_borne_out(fit: Fit, search: Search) -> bool | None:
     """True, False, or None if the code does not say."""
     theirs, model, variant = search.program, search.goal.model.program, Program(fit.code)
+    mend = search.mend
+    is_one = mend and mend.kind == "number" and search.steps.seen.get(mend.span) == [[1]]
+    if is_one and variant.features < model.features:  # a factor typed as 1 is not one left out
+        return False
     if search.has_roles:
         verdict = search.roles(theirs).agree_with(search.roles(variant, is_learners=False))
         if verdict or (verdict is False and fit.is_exact):
             return verdict
-    mend = search.mend
     is_alike = _outermost(theirs, search.part) == _outermost(variant, search.part)
     mended = _changed(theirs, mend.mended) if mend and mend.mended else set()
     if mended & _changed(model, variant) and (is_alike or not fit.is_formula):

@@ -3,7 +3,7 @@
 import ast
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -47,10 +47,20 @@ class Program:
         return self.read - self.assigned
 
     @cached_property
+    def leaves(self) -> list[ast.expr]:
+        """What it starts from: each typed constant, and each use of an outside variable."""
+        outside = self.outside
+        return [
+            node
+            for node in self.nodes
+            if isinstance(node, ast.Constant) or getattr(node, "id", None) in outside
+        ]
+
+    @cached_property
     def handover(self) -> list[Any]:
         """The last line's pieces, if it only lists variables that were set above."""
-        nodes = list(ast.walk(self.tree.body[-1]))
-        names = {getattr(node, "id", "") for node in nodes if isinstance(node, ast.expr)} - {""}
+        nodes = [node for node in ast.walk(self.tree.body[-1]) if isinstance(node, ast.expr)]
+        names = {node.id for node in nodes if isinstance(node, ast.Name)}
         is_plain = not any(is_step(node) or isinstance(node, ast.Lambda) for node in nodes)
         return nodes if is_plain and names and names <= self.assigned else []
 
@@ -81,7 +91,7 @@ class Program:
                 found.update(f"{name} of {inner}" for inner in inside)
         return found
 
-    def result(self, part: int | None = None) -> Any:
+    def result(self, part: int | None = None, stop_at: Collection[str] = ()) -> Any:
         """The expression that gives the answer, or one part of several, followed through names."""
         node: Any = self.tree.body[-1].value  # type: ignore[attr-defined]
         for _ in self.nodes:
@@ -89,23 +99,20 @@ class Program:
                 node, part = node.elts[min(part, len(node.elts) - 1)] if node.elts else node, None
             elif isinstance(node, ast.Lambda):
                 node = node.body
+            elif getattr(node, "id", None) in stop_at:
+                break
             elif isinstance(node, ast.Name) and (origin := self.origin(node)):
                 node = origin
-            elif isinstance(node, ast.Subscript) and (stored := self._stored_in(node.value)):
-                node = stored[-1]
             else:
                 break
         return node
 
-    def _stored_in(self, table: ast.expr) -> list[ast.expr]:
-        """Each `value` of a `table[key] = value`."""
-        return [
-            node.value
-            for node in self.nodes
-            if isinstance(node, ast.Assign)
-            and isinstance(target := node.targets[0], ast.Subscript)
-            and self.piece(target.value) == self.piece(table)
-        ]
+    def is_set(self, name: str, node: ast.expr) -> bool:
+        """Whether a name has its value by this point. The notebook holds only its last one."""
+        start = self.span(node)[0]
+        if name in self._definitions:
+            return self._definitions[name][0][0] <= start
+        return True
 
     def origin(self, name: ast.Name) -> ast.expr | None:
         """The expression that last gave this name its value, or that its function returns."""

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course_utils.checking.diagnosis.edits import values
 from course_utils.checking.diagnosis.program import Span, holds
 from course_utils.checking.diagnosis.trials import Digest, Trials
 
@@ -89,11 +88,7 @@ class Roles:
 
     @cached_property
     def _leaves(self) -> set[Span]:
-        return {
-            self.program.span(node)
-            for node in values(self.program)
-            if isinstance(node, ast.Constant) or getattr(node, "id", "") in self.program.outside
-        }
+        return set(map(self.program.span, self.program.leaves))
 
     def _roles(self, span: Span) -> list[Role]:
         value = self.trials.seen[0][span]

@@ -20,11 +20,15 @@ def each_rounding(program: Program) -> Iterator[tuple[Span, str]]:
 
 
 def _roundings(program: Program) -> list[ast.Call]:
+    last = [program.result(part) for part in range(4)]  # elsewhere, `int` may make a position
+
     def rounds(node: ast.AST) -> bool:
         if not isinstance(node, ast.Call) or not operands(node):
             return False
         is_cast = label(node) in ("int", "astype") and rounds(operands(node)[0])
-        return is_cast or label(node) in ("round", "around")
+        return (
+            is_cast or (label(node) == "int" and node in last) or label(node) in ("round", "around")
+        )
 
     positions = [program.span(one.slice) for one in program.nodes if isinstance(one, ast.Subscript)]
     found = [

@@ -23,6 +23,7 @@ class Finding(NamedTuple):
     span: Span
     mended: Program | None = None  # None for a graft
     is_whole: bool = True  # False if it mends only the first of several wrong results
+    size: int = 0  # the edit's
 
 
 class Search:
@@ -38,10 +39,8 @@ class Search:
     @cached_property
     def may_round(self) -> bool:
         """Only code that holds rounded numbers may be mended to within the rounding."""
-        return (
-            bool(self.steps.rounded)
-            or self.goal.model.program.shown != self.goal.model.program.text
-        )
+        model = self.goal.model.program
+        return bool(self.steps.rounded) or model.shown != model.text
 
     @cached_property
     def is_telling(self) -> bool:
@@ -64,18 +63,25 @@ class Search:
         mend = self.mend
         if (mend and mend.kind != "missing") or (graft := self.graft) is None:
             return mend
-        is_vague = mend and mend.span == graft.span and graft.kind in ("piece", "combined")
-        return mend if is_vague or (mend and mend.is_whole > graft.is_whole) else graft
+        is_same = (
+            mend and mend.span == graft.span and graft.kind in ("missing", "piece", "combined")
+        )
+        return mend if is_same or (mend and mend.is_whole > graft.is_whole) else graft
 
     @cached_property
     def mend(self) -> Finding | None:
         """The smallest edit that works. A graft shows where the larger ones are worth trying."""
         likely = [change for change in self.changes if not self.spoils(change.kind, change.span)]
-        if small := self.best([change for change in likely if change.size <= 2], 0.45):
-            return small
-        fault = self.steps.suspects(self.graft.span) if self.graft else (0, len(self.program.text))
-        last = [change for change in self.changes if change.size <= 2 and not self.graft]
-        return self.best([change for change in likely + last if holds(fault, change.span)])
+        small = [change for change in likely if change.size <= 2]
+        if found := self.best(small, 0.45):
+            return found
+        spoiling = [change for change in self.changes if change.size <= 2]
+        fault, ordered = (0, len(self.program.text)), likely + spoiling
+        if self.graft and self.graft.kind == "name":  # perhaps a line copied and not changed
+            ordered = small + spoiling + likely
+        elif self.graft:
+            fault, ordered = self.steps.suspects(self.graft.span), likely
+        return self.best([change for change in ordered if holds(fault, change.span)])
 
     @cached_property
     def graft(self) -> Finding | None:
@@ -97,24 +103,26 @@ class Search:
                     self._tried[change.text] = self._mends(self.trials.results(change.text))
                 if (is_whole := self._tried.get(change.text)) is not None:
                     mended = Program(change.text)
-                    if change.kind == "stale" or not self._is_luck(
-                        mended, change.size == 1 or change.kind == "name"
-                    ):
+                    is_common = change.size == 1 or change.kind in ("name", "setting")
+                    if change.kind == "stale" or not self._is_luck(mended, is_common):
                         kind = "rounding" if change.span in self.steps.rounded else change.kind
-                        found.append(Finding(kind, change.span, mended, is_whole))
+                        found.append(Finding(kind, change.span, mended, is_whole, change.size))
             if found:
                 return self._agreed(sorted(found, key=self._rank))
         return None
 
     def _agreed(self, found: list[Finding]) -> Finding:
-        """A lost minus sign can be put back in many places. Say what is true of them all."""
+        """A sign or a number can often be mended in several places. Say what is true of all."""
         first = found[0]
         rivals = [one for one in found if one.is_whole == first.is_whole]
         kinds = {one.kind for one in rivals}
         if first.kind in ("sign", "brackets") and kinds >= {"sign", "brackets"}:
             first = first._replace(kind="minus")
-        signs = [one.span for one in rivals if one.kind == "sign" == first.kind]
-        return first._replace(span=covering(self.program, [first.span, *signs]))
+        family = {"sign"} if first.kind == "sign" else {"name", "number"} & kinds
+        alike = [one for one in rivals if one.kind in family and first.kind in family]
+        span = covering(self.program, [first.span, *(one.span for one in alike)])
+        is_mixed = len({one.kind for one in alike if holds(span, one.span)}) > 1
+        return first._replace(span=span, kind="value" if is_mixed else first.kind)
 
     def grafted(self, nodes: Collection[ast.expr], share: float = 0.8) -> Finding | None:
         if not self.trials.may_graft or self.trials.failure or self.goal.model.program.is_a_choice:
@@ -203,7 +211,8 @@ class Search:
             return "text" if isinstance(node.value, str) else "number"
         if isinstance(node, ast.Name):
             return "name"
-        parts = operands(node) * is_step(node)
+        is_their_own = isinstance(getattr(node, "func", None), ast.Name)  # it may be the wrong one
+        parts = operands(node) if is_step(node) and not is_their_own else []
         return "combined" if parts and all(map(self.steps.is_known, parts)) else "piece"
 
     def _mends(self, results: Iterator[Digest]) -> bool | None:
@@ -218,7 +227,15 @@ class Search:
         is_edit = finding.kind != "rounding"  # more digits never help by luck
         start, end = finding.span
         unlike = len(_pairs(finding.mended.text) ^ _pairs(self.goal.code))
-        return not finding.is_whole, is_edit, self._distance(finding.mended), end - start, unlike
+        bypassed = len(self.program.assigned & self.program.read - finding.mended.read)
+        return (
+            not finding.is_whole,
+            is_edit,
+            bypassed,
+            self._distance(finding.mended),
+            end - start,
+            unlike,
+        )
 
     def _distance(self, program: Program) -> int:
         ours, theirs = self.goal.model.program.features, program.features

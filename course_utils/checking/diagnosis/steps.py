@@ -1,6 +1,8 @@
 """Compare the values on the learner's way with those on the worked answer's."""
 
 import ast
+from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -28,7 +30,8 @@ class Steps:
         return {
             span: node
             for span, node in found.items()
-            if self._loop_around(span) is None and self.goal.is_sure_of(label(node), self.of(node))
+            if self.goal.is_sure_of(label(node), self.of(node))
+            and not (isinstance(node, ast.BinOp) and self._is_only_given(node))
         }
 
     def right_so_far(self, fault: Span) -> list[str]:
@@ -45,6 +48,7 @@ class Steps:
             is_worked = self.weight(node) > 3 or isinstance(node, ast.BinOp)
             is_worked &= label(node) not in ("", "len", "reshape", "to_numpy")
             is_apart = not holds(span, fault) and not any(holds(other, span) for other in found)
+            is_apart &= not (node in names and holds(fault, span))
             is_apart &= node not in answers  # the verdict speaks of those
             is_apart &= not any(holds(program.span(one), fault) for one in self._origins(node))
             if (is_worked or node in names) and is_apart:
@@ -53,30 +57,39 @@ class Steps:
         texts = (names.get(node, program.shown[slice(*program.span(node))]) for node in largest)
         return [text for text in dict.fromkeys(texts) if text != program.text[slice(*fault)]]
 
-    def suspects(self, piece: Span) -> Span:
+    def suspects(self, piece: Span, also: Collection[str] = ()) -> Span:
         """A piece with a wrong value, and the lines before it that are not known to be right."""
-        span = self._loop_around(piece) or piece
-        start, needed = span[0], self._doubted(span)
+        span = self.loop_around(piece) or piece
+        start, needed = span[0], self._doubted(span, also)
         functions = [one for one in self.program.tree.body if isinstance(one, ast.FunctionDef)]
         homes = [one for one in functions if holds(self.program.span(one), span)]
-        end = span[1]
+        end, last = span[1], 0
         for statement in reversed(homes[0].body if homes else self.program.tree.body):
             place = self.program.span(statement)
             if holds(place, span):
                 end = place[1]
             elif place[1] <= span[0] and altered(statement) & needed:
                 start, needed = place[0], needed | self._doubted(place)
+                last = max(last, place[1])
+        if any(self.program.span(one) == span for one in self.program.handover):
+            end = last
         return span if start == span[0] else (start, end)
+
+    def last_piece(self, part: int | None) -> ast.expr:
+        """The expression that gives the result. A variable that is built up is not looked into."""
+        program = self.program
+        statements = [
+            one for one in program.nodes if isinstance(one, ast.Assign | ast.AugAssign | ast.Expr)
+        ]
+        changed = Counter(name for one in statements for name in altered(one))
+        return program.result(part, {name for name, times in changed.items() if times > 1})
 
     @cached_property
     def rounded(self) -> list[Span]:
         """The typed numbers and variables that hold one of the worked answer's, cut short."""
         found = []
-        for node in values(self.program) * (not self.goal.is_function):
-            is_leaf = (
-                isinstance(node, ast.Constant) or getattr(node, "id", 0) in self.program.outside
-            )
-            if is_leaf and len(numbers := (self.of(node) or [[]])[0]) == 1:
+        for node in [] if self.goal.is_function else self.program.leaves:
+            if len(numbers := (self.of(node) or [[]])[0]) == 1:
                 whole, _, decimals = f"{abs(numbers[0]):.12g}".partition(".")
                 gap = min((abs(one - abs(numbers[0])) for one in self.goal.numbers), default=0)
                 if (decimals or len(whole) > 2) and 1e-9 < gap < 0.999 * 10.0 ** -len(decimals):
@@ -97,7 +110,7 @@ class Steps:
                 found += [origin] * (origin not in found)
         return found[1:]
 
-    def _doubted(self, span: Span) -> set[str]:
+    def _doubted(self, span: Span, also: Collection[str] = ()) -> set[str]:
         """The names in a piece, outside its right parts, whose values may be wrong."""
         return {
             node.id
@@ -106,16 +119,19 @@ class Steps:
             and isinstance(node.ctx, ast.Load)
             and holds(span, place := self.program.span(node))
             and not any(holds(right, place) and not holds(right, span) for right in self.right)
-            and (self._loop_around(place) or not self.is_known(node) or self._is_idle(node))
+            and (node.id in also or not self.is_known(node) or self._is_idle(node))
         }
 
     def _is_idle(self, name: ast.Name) -> bool:
         """Whether it holds just what was given, as after a filter that keeps every row."""
-        origin, model = self.program.origin(name), self.goal.model.program
-        worked = {model.span(node) for node in model.nodes if is_step(node)}
-        is_given = worked.isdisjoint(self.goal.places_of(self.of(name)))
-        return isinstance(origin, ast.Subscript) and is_given
+        origin = self.program.origin(name)
+        return isinstance(origin, ast.Subscript | ast.BinOp) and self._is_only_given(name)
 
-    def _loop_around(self, span: Span) -> Span | None:
+    def _is_only_given(self, node: ast.expr) -> bool:
+        model = self.goal.model.program
+        inputs = {model.span(one) for one in model.leaves if isinstance(one, ast.Name)}
+        return inputs.issuperset(self.goal.places_of(self.of(node)))
+
+    def loop_around(self, span: Span) -> Span | None:
         loops = (one for one in self.program.nodes if isinstance(one, ast.For | ast.While))
         return next((loop for loop in map(self.program.span, loops) if holds(loop, span)), None)

@@ -41,6 +41,7 @@ class Trials(Guard):
         self.began = time.process_time()
         self._allowance: float = _ONE_TRIAL
         self._seen: dict[Span, Any] = {}
+        self._again: set[Span] = set()  # pieces that run more than once, and so have no one value
         self._graft: Mapping[Span, Callable[[Any], Any]] = {}
         self._helpers: dict[str, Any] = {}
 
@@ -62,12 +63,14 @@ class Trials(Guard):
 
     @cached_property
     def seen(self) -> list[dict[Span, Any]]:
-        """The first value of each piece of the program itself, in each case."""
-        found, most = [], 0.0
+        """The value of each piece of the program itself, in each case."""
+        found, most, program = [], 0.0, self.program
+        fixed = {program.span(node) for node in program.leaves}
         for case in self.cases:
             self._seen, before = {}, self.spent
             self._run(self._watched, case, {}, is_original=True)
-            found.append(self._seen)
+            varying = self._again - fixed
+            found.append({span: one for span, one in self._seen.items() if span not in varying})
             most = max(most, self.spent - before)
         self._allowance = min(_ONE_TRIAL, 3000 + 4 * most)
         return found
@@ -94,7 +97,9 @@ class Trials(Guard):
         self.spent += 0.5
         if self._graft:
             return self._graft[span](value) if span in self._graft else value
-        if span not in self._seen and is_data(value):
+        if span in self._seen:
+            self._again |= {span} if self._seen[span] is not value else set()
+        elif is_data(value):
             self._seen[span] = copy.copy(value) if isinstance(value, list | np.ndarray) else value
         return value
 

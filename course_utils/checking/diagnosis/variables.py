@@ -70,12 +70,10 @@ def read_by_accident(result: Result, search: Search) -> Result | None:
         is_listed = result.otherwise is not None and result.otherwise.fits
         if not is_suspected or (is_constant and not blamed and (is_listed or search.mend)):
             return None
-        return marked(result, program, program.span((blamed or strays)[0]))
-    if (
-        not swap
-        and (graft := search.grafted(unknown_strays(search), 0.35))
-        and graft.kind == "name"
-    ):
+        told = [node for node in blamed or strays if f"`{node.id}`" in result.advice]
+        return marked(result, program, program.span(told[0])) if told else result
+    others = [node for node in strays if node.id not in goal.given]
+    if not swap and (graft := search.grafted(others, 0.35)) and graft.kind == "name":
         blamed = [node for node in strays if program.span(node) == graft.span]
     if not blamed or blamed[0].id in goal.data:
         return None
