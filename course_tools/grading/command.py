@@ -4,6 +4,7 @@ This file imports no library that is slow to load, so the fork server loads its 
 """
 
 import argparse
+import gc
 import os
 from pathlib import Path
 
@@ -38,6 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     if out.resolve() == download.resolve():
         raise CourseError("--out must not be the folder of submissions, which is never changed.")
     os.environ.update(ONE_THREAD)  # numpy's idle threads would spin on the workers' cores
+    gc.set_threshold(50_000)  # most of what is made here is kept, so looking for garbage is waste
     with open_launcher(confined=not arguments.no_sandbox) as launcher:
         from course_tools.grading.lessons.steps import lesson_named
         from course_tools.grading.reports import results_folder, update

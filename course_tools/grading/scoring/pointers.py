@@ -98,6 +98,7 @@ def point(
         homes = [index for index in homes if index < last]
         after = homes[-1] + 1 if homes and not goal.is_function else last
         surveys.append((after, _CELL.format(f"_survey_{name}", program.text)))
+    del cells[max(surveys)[0] :]  # no survey sees what they do
     for after, cell in sorted(surveys, reverse=True):
         cells.insert(after, cell)
     inputs = {
