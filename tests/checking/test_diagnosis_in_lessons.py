@@ -61,7 +61,7 @@ def test_working_that_is_a_listed_mistake_is_told_so(name, cell, mistake):
         ("bootstrap_interval", "", "my_low, my_high = np.percentile(resampled, [2.5, 95])",
          "2.5", "this number"),
         ("mean_of_squares", "",
-         "def mean_of_squares(x): return sum(i**2 for i in range(len(x))) / len(x)",
+         "def mean_of_squares(x): return sum(x[i] * i for i in range(len(x))) / len(x)",
          "i", "position"),
         ("step_by_hand", "my_dw, my_db = -10 / 3, -4 / 3",
          "rate = 10e-1\nnext_w, next_b = 1 - rate * my_dw, 1 - rate * my_db",
