@@ -14,6 +14,7 @@ from course_utils.editions import as_on_page, page_mark
 from course_utils.learning.memory import Memory
 from course_utils.learning.problems import on_show
 from course_utils.learning.skills import Problem
+from course_utils.progress_log import Entry
 
 # The learner's latest answers in this kernel, to recognise a slip that is carried forward.
 latest_answers: dict[str, Any] = {}
@@ -24,13 +25,14 @@ def check(name: str, answer: Any) -> Result:
     exercise = _find(name)
     result = exercise if isinstance(exercise, Result) else exercise.check(answer, latest_answers)
     latest_answers[name] = answer
+    entries, typed = progress_log.read().entries, {}
     if problem := on_show.get(name):
-        result = _as_practice(problem, result, brief(plain(answer)), _this_cell(name))
+        typed = {"answer": brief(plain(answer)), "cell": _this_cell(name)}
+        result = _as_practice(problem, result, entries, **typed)
     result.show_in_notebook()
     if result.status != "not attempted":
-        typed = {"answer": brief(plain(answer)), "cell": _this_cell(name)} if problem else {}
         advice = result.mistake and result.advice
-        _record(name, result.status, mistake=result.mistake, advice=advice, **typed)
+        _record(name, result.status, entries, mistake=result.mistake, advice=advice, **typed)
     return result
 
 
@@ -42,7 +44,7 @@ def hint(name: str, step: int = 1) -> None:
     hints = exercise.hints
     if step in range(1, len(hints) + 1):
         heading, text = f"Hint {step} of {len(hints)}.", hints[step - 1]
-        _record(name, "hint")
+        _record(name, "hint", progress_log.read().entries)
     else:
         heading, text = f"The last hint is {len(hints)}.", f'After it, try `solution("{name}")`.'
     publish(f"{heading} {text}", panel(f"<b>{heading}</b> {as_html(text)}"))
@@ -58,7 +60,7 @@ def solution(name: str) -> None:
         code = problem.worked
     elif isinstance(exercise, Value):  # someone working with a pencil needs the number too
         code += f"\n# gives {brief(plain(exercise.model))}"
-    _record(name, "solution")
+    _record(name, "solution", progress_log.read().entries)
     publish(
         f"Solution\n\n{code}\n\n{exercise.why}",
         panel(f"<b>Solution</b>{code_block(code)}{as_html(exercise.why)}"),
@@ -78,8 +80,9 @@ def _this_cell(slot: str) -> str:
     return f"{page_mark()} {request.get('metadata', {}).get('cellId', slot)}"
 
 
-def _as_practice(problem: Problem, result: Result, typed: str, cell: str) -> Result:
-    entries = progress_log.read().entries
+def _as_practice(
+    problem: Problem, result: Result, entries: list[Entry], answer: str, cell: str
+) -> Result:
     if result:
         tries = Memory(entries).first_tries(problem.skill.name)
         if any(one.problem == problem.seed and one.status != "correct" for one in tries):
@@ -88,15 +91,15 @@ def _as_practice(problem: Problem, result: Result, typed: str, cell: str) -> Res
         return Result("correct", "First try and unaided, so this skill counts as learned.")
     # Run All draws a new problem above the old answer. That is no miss.
     left_in_cell = [one for one in entries if one.cell == cell][-1:]
-    if any(one.problem != problem.seed and one.answer == typed for one in left_in_cell):
+    if any(one.problem != problem.seed and one.answer == answer for one in left_in_cell):
         return Result("not attempted", "That was your answer to an earlier problem. Try this one.")
     return result
 
 
-def _record(name: str, status: str, **details: Any) -> None:
+def _record(name: str, status: str, entries: list[Entry], **details: Any) -> None:
     problem = on_show.get(name)
     name, seed = (problem.skill.name, problem.seed) if problem else (name, 0)
-    own = [one for one in progress_log.read().entries if (one.name, one.problem) == (name, seed)]
+    own = [one for one in entries if (one.name, one.problem) == (name, seed)]
     seen = {(one.status, one.mistake or None) for one in own}
     is_news = ("correct", None) not in seen and (status, details.get("mistake")) not in seen
     # Running a notebook again repeats its results. A problem's latest answer is always kept.

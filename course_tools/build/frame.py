@@ -12,14 +12,22 @@ from course_utils.catalog import Lesson, lessons
 from course_utils.editions import stamp_of
 from course_utils.learning.memory import skills_of
 
-BREAK_NOTE = """\
+BREAK_OPENING = "**This is the place for a break.**"
+BREAK_NOTE = f"""\
 ---
 
-**This is the place for a break.** When you come back, click the next code cell and choose
+{BREAK_OPENING} When you come back, click the next code cell and choose
 **Run → Run All Above Selected Cell**."""
+# The notebook and the web page each add how their own problems are run.
+REVIEW_HEADING = "## Two-minute review"
+PRACTICE_OPENING = """\
+## Practice
+
+A skill counts as learned when you do it at the first try, unaided, on numbers that you have not
+seen. Come back to it on another day, too."""
 REVIEW = """\
 <!-- #region tags=["learner-only"] -->
-## Two-minute review
+{heading}
 
 Run the next cell, and answer from memory in the cell below it.
 <!-- #endregion -->
@@ -39,10 +47,7 @@ check("review", review_answer)
 """
 PRACTICE = """\
 <!-- #region tags=["learner-only"] -->
-## Practice
-
-A skill counts as learned when you do it at the first try, unaided, on numbers that you have not
-seen. Each run of the next cell gives a new problem. Come back to it on another day, too.
+{opening} Each run of the next cell gives a new problem.
 <!-- #endregion -->
 
 ```python tags=["learner-only"]
@@ -74,9 +79,11 @@ def framed(lesson: Lesson) -> str:
     if "@@LESSONS" in text:
         text = text.replace("@@LESSONS", outline.lesson_table())
     if timing.opens_with_review(lesson):
-        text = text.replace("\n## ", f"\n{REVIEW.format(name=lesson.name)}## ", 1)
-    practice = [PRACTICE.format(name=lesson.name)] * bool(skills_of(lesson))
-    return "\n\n".join([text.rstrip(), *practice, *_closing(lesson)]) + "\n"
+        review = REVIEW.format(heading=REVIEW_HEADING, name=lesson.name)
+        text = text.replace("\n## ", f"\n{review}## ", 1)
+    practice = PRACTICE.format(opening=PRACTICE_OPENING, name=lesson.name)
+    ending = [practice] * bool(skills_of(lesson)) + _closing(lesson)
+    return "\n\n".join([text.rstrip(), *ending]) + "\n"
 
 
 def with_stamp(first_cell: str, lesson: Lesson) -> str:

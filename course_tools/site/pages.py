@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from course_tools.build.frame import BREAK_OPENING, PRACTICE_OPENING, REVIEW_HEADING
 from course_tools.build.lesson import AFTER_EXPLORING
 from course_tools.build.timing import opens_with_review
 from course_tools.homework.folder import bundled_names, load_folder
@@ -31,12 +32,7 @@ NOTEBOOK_STEPS = re.compile(
     r"|\b[Rr]un (the|this|it)\b[^.]*\bcell|`(practice|review|progress)\(\)`|cell under each"
 )
 CLOSING = re.compile(r"\*\*(Homework|Next|Back to the map):\*\*")
-BREAK = "**This is the place for a break.**"
-REVIEW = "## Two-minute review\n\nAnswer from memory, before you read on."
-PRACTICE = """## Practice
-
-A skill counts as learned when you do it at the first try, unaided, on numbers that you have not
-seen. Come back to it on another day, too."""
+REVIEW = f"{REVIEW_HEADING}\n\nAnswer from memory, before you read on."
 NOT_LIVE = "<p>This needs the notebook, or this page opened from a web server.</p>"
 
 
@@ -69,8 +65,8 @@ def lesson_parts(lesson: BuiltLesson) -> list[Part]:
     end = next((place for place, part in prose.items() if CLOSING.match(part.source)), len(parts))
     start = next((place for place, part in prose.items() if part.kind == "h2"), None)
     if skills_of(source):
-        progress = CodeCell("progress()", "", [])
-        parts[end:end] = [*split_prose(PRACTICE), Problem("practice", source.name), progress]
+        opening, progress = split_prose(PRACTICE_OPENING), CodeCell("progress()", "", [])
+        parts[end:end] = [*opening, Problem("practice", source.name), progress]
     if opens_with_review(source) and start is not None:
         parts[start:start] = [*split_prose(REVIEW), Problem("review", source.name)]
     return parts
@@ -112,8 +108,8 @@ class Page:
             case Worked():
                 solution = "".join(map(self._html, part.blocks))
                 return _box("worked", _folded("Show a worked solution", solution))
-            case Prose() if part.source.startswith(BREAK):
-                return Prose(part.kind, BREAK).html
+            case Prose() if part.source.startswith(BREAK_OPENING):
+                return Prose(part.kind, BREAK_OPENING).html
             case Prose() if self.notebook and NOTEBOOK_STEPS.search(part.source):
                 return f'<div class="course-aside"><b>In the notebook</b>{part.html}</div>'
             case Prose():
