@@ -55,13 +55,32 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "square_of_mean",
-                "You took the mean and then squared it. Square each value first.",
+                "That is the square of the mean. Each value must be squared before the mean is "
+                "taken.",
                 "np.mean(x) ** 2",
             ),
-            Mistake("sum", "You added the squares up. Take their mean.", "np.sum(x**2)"),
-            Mistake("doubled", "`x * 2` doubles. A power takes two stars.", "np.mean(x * 2)"),
-            Mistake("no_square", "That is the mean of x itself. Square first.", "np.mean(x)"),
-            Mistake("no_mean", "Those are the squares. Now take their mean.", "x**2"),
+            Mistake(
+                "sum",
+                "That is the sum of the squares, not their mean. Check what you divide by, and "
+                "what you return.",
+                "np.sum(x**2)",
+            ),
+            Mistake(
+                "doubled",
+                "That is the mean of twice x. Check how you square: `* 2` doubles, and a power "
+                "takes two stars.",
+                "np.mean(x * 2)",
+            ),
+            Mistake(
+                "no_square",
+                "That is the mean of x itself. Check that it is the squares that you average.",
+                "np.mean(x)",
+            ),
+            Mistake(
+                "no_mean",
+                "Those are the squares. The result should be one number: their mean.",
+                "x**2",
+            ),
             Mistake(
                 "one_value_only",
                 "Only one value is counted. In a loop, add to the total each time, and `return` "

@@ -14,7 +14,7 @@ from course_utils.checking.cases import lines_on_scatters
 
 from ..common.examples import added
 
-SQUARE_OF_SUM = "You added first and squared afterwards, which is (Σx)². For Σx², square first."
+SQUARE_OF_SUM = "Your Σx² is (Σx)², the square of the total. For Σx², square each x and then add."
 CARET = "In Python, `^` is not a power, though it gives no error on whole numbers. Use `**`."
 
 FIRST_RULE = Example("w, b = 100, 150_000")
@@ -42,6 +42,7 @@ RIDES = len(TAXI.miles)
 # On numbers with decimals, Python itself stops `^` with an error.
 CARET_GOES_UNNOTICED = TAXI.miles.dtype.kind == "i"
 RISE, RUN = HIRE.cost[1] - HIRE.cost[0], HIRE.hours[1] - HIRE.hours[0]
+TYPED_RISE, TYPED_RUN = (f"({last} - {first})" for first, last in (HIRE.cost, HIRE.hours))
 
 TAXI_SUMS = Value(
     name="taxi_sums",
@@ -62,7 +63,8 @@ TAXI_SUMS = Value(
         ),
         Mistake(
             "product_of_sums",
-            "You multiplied the two totals. For Σxy, multiply x by y in each row, then add.",
+            "Your Σxy is the product of the two totals. For Σxy, multiply x by y in each row, then "
+            "add.",
             "(total_x, total_y, total_x * total_y, total_xx)",
         ),
         *[
@@ -75,7 +77,9 @@ TAXI_SUMS = Value(
         ]
         * CARET_GOES_UNNOTICED,
         Mistake(
-            "doubled", "You doubled each x. x² means x times x.", Edit("**", "*", everywhere=True)
+            "doubled",
+            "Your Σx² is twice Σx. x² means x times x, and a power takes two stars.",
+            Edit("**", "*", everywhere=True),
         ),
         Mistake(
             "x_and_y_swapped",
@@ -109,8 +113,8 @@ TAXI_SLOPE = Value(
         ),
         Mistake(
             "square_of_sum",
-            "The bottom needs both Σx² (square, then add) and (Σx)² (add, then square). You used "
-            "one of them twice.",
+            "The bottom needs both Σx² (square, then add) and (Σx)² (add, then square). Your "
+            "result has the same one in both places.",
             Edit("total_xx", "total_x**2"),
             Edit("total_x**2", "total_xx"),
         ),
@@ -119,7 +123,9 @@ TAXI_SLOPE = Value(
             "Check n. It is the number of rides, and it appears in the top and in the bottom.",
             *(Edit(f"{RIDES} *", f"{n} *", everywhere=True) for n in (1, RIDES - 1, RIDES + 1)),
         ),
-        Mistake("upside_down", "The fraction is upside down. Σxy is in the top.", "1 / right"),
+        Mistake(
+            "upside_down", "That is the fraction upside down. Σxy belongs in the top.", "1 / right"
+        ),
         Mistake(
             "two_rides_only",
             "That is the slope between the first and last rides alone, and the recipe uses every "
@@ -152,19 +158,25 @@ TAXI_INTERCEPT = Value(
     mistakes=[
         Mistake(
             "sum_y_for_sum_x",
-            "The slope is multiplying Σy. A slope turns x into y, so it must multiply a sum of x "
-            "values.",
+            "That is the result with the slope multiplying Σy. A slope turns x into y, so it must "
+            "multiply a sum of x values.",
             Edit("total_x", "total_y"),
         ),
         Mistake(
-            "no_division", "You have the top of the fraction. Divide it by n.", f"right * {RIDES}"
+            "no_division",
+            "That is the top of the fraction alone. All of it must be divided by n.",
+            f"right * {RIDES}",
         ),
         Mistake(
             "missing_brackets",
             "Only the second term was divided by n. Put brackets round the whole top.",
             f"total_y - taxi_w * total_x / {RIDES}",
         ),
-        Mistake("sign", "The slope's share is taken away from Σy, not added.", Edit("-", "+")),
+        Mistake(
+            "sign",
+            "That adds the slope's share to Σy. It should be taken away, so check your signs.",
+            Edit("-", "+"),
+        ),
         Mistake(
             "wrong_n",
             "Check n: count the rides.",
@@ -260,20 +272,19 @@ ITEMS: Items = [
                 for name, advice, slopes in [
                     (
                         "run_over_rise",
-                        "Your slope is hours per dollar. Divide the change in cost by the change "
-                        "in time.",
-                        [RUN / RISE],
+                        "Your slope is hours per dollar. It should be dollars per hour.",
+                        [f"{TYPED_RUN} / {TYPED_RISE}"],
                     ),
                     (
                         "height_over_x",
                         "Your slope is one cost divided by its hours, which counts the fixed fee "
                         "as part of the rate. Use the change between the two dots.",
-                        [y / x for x, y in zip(HIRE.hours, HIRE.cost, strict=True)],
+                        [f"{y} / {x}" for x, y in zip(HIRE.hours, HIRE.cost, strict=True)],
                     ),
                     (
                         "rise_only",
                         "Your slope is the rise over several hours, not over one.",
-                        [RISE],
+                        [TYPED_RISE],
                     ),
                 ]
             ),
@@ -296,15 +307,21 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "swapped",
-                "The slope and the intercept have changed places. Which one multiplies x?",
+                "The slope and the intercept have changed places. Check the order of your "
+                "parameters, and which one multiplies x.",
                 "b * x + w",
             ),
             Mistake("no_intercept", "The intercept is missing: your line is 0 at x = 0.", "w * x"),
             Mistake("no_slope", "The slope is missing: w has no effect on your line.", "x + b"),
-            Mistake("sign", "You take the intercept away. It should be added.", "w * x - b"),
+            Mistake(
+                "sign",
+                "Your line is at −b when x is 0. Check the sign of the intercept.",
+                "w * x - b",
+            ),
             Mistake(
                 "added_first",
-                "You add the intercept before multiplying, so it is multiplied too.",
+                "In your result, the intercept is multiplied by w too. Check your brackets, and "
+                "the order of your steps.",
                 "w * (x + b)",
             ),
             Mistake(
@@ -317,7 +334,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "fixed_parameters",
-                "You typed in one rule's numbers. Use the parameters `w` and `b`.",
+                "Your function follows one fixed rule, whatever `w` and `b` it is given. Check "
+                "that it uses those two parameters, and sets no values of its own.",
                 f"{FIRST_RULE.w} * x + {FIRST_RULE.b}",
             ),
         ],
@@ -351,10 +369,10 @@ ITEMS: Items = [
             ),
             Mistake(
                 "one_rate_only",
-                "You divided the gap in fees by one plumber's rate. Both bills grow, so the gap "
-                "closes only by the difference in their rates.",
+                "That is the gap in fees divided by one plumber's rate. Both bills grow, so the "
+                "gap closes only by the difference in their rates.",
                 *(
-                    f"{PLUMBERS.ada_fee - PLUMBERS.ben_fee} / {rate}"
+                    f"({PLUMBERS.ada_fee} - {PLUMBERS.ben_fee}) / {rate}"
                     for rate in (PLUMBERS.ada_rate, PLUMBERS.ben_rate)
                 ),
             ),
@@ -388,25 +406,28 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "square_of_change",
-                "Σxy is right. For Σx² you squared the change in x. Square each x first, and then "
-                "see how much the square changes.",
-                f"(mended_xy, {LEDGER.sum_xx} - {LEDGER.typed_x - LEDGER.true_x}**2)",
+                "Σxy is right. Your Σx² has moved by the square of the change in x. Square each x "
+                "first, and then see how much the square changes.",
+                f"(mended_xy, {LEDGER.sum_xx} - ({LEDGER.typed_x} - {LEDGER.true_x})**2)",
             ),
             Mistake(
                 "old_row_kept",
-                "You added the true row, but the mistyped one is still in the totals.",
-                f"(mended_xy + {LEDGER.typed_x * LEDGER.y}, mended_xx + {LEDGER.typed_x**2})",
+                "Your totals hold the true row, but the mistyped one is still in them too.",
+                f"({LEDGER.sum_xy} + {LEDGER.true_x} * {LEDGER.y}, "
+                f"{LEDGER.sum_xx} + {LEDGER.true_x}**2)",
             ),
             Mistake(
                 "true_row_missing",
-                "You took the mistyped row out. Now put the true one in.",
-                f"(mended_xy - {LEDGER.true_x * LEDGER.y}, mended_xx - {LEDGER.true_x**2})",
+                "The mistyped row is out of your totals, but the true one is not in them.",
+                f"({LEDGER.sum_xy} - {LEDGER.typed_x} * {LEDGER.y}, "
+                f"{LEDGER.sum_xx} - {LEDGER.typed_x}**2)",
             ),
             Mistake(
                 "change_in_x_only",
                 "Both totals have moved by the change in x itself. They add up xy and x², so find "
                 "how much those change.",
-                f"np.array([{LEDGER.sum_xy}, {LEDGER.sum_xx}]) - {LEDGER.typed_x - LEDGER.true_x}",
+                f"({LEDGER.sum_xy} - {LEDGER.typed_x} + {LEDGER.true_x}, "
+                f"{LEDGER.sum_xx} - {LEDGER.typed_x} + {LEDGER.true_x})",
             ),
             Mistake(
                 "caret_for_power",
@@ -454,7 +475,9 @@ ITEMS: Items = [
         decimals=2,
         mistakes=[
             Mistake(
-                "no_intercept", "That pays for the miles. Add the fixed charge.", "right - taxi_b"
+                "no_intercept",
+                "That pays for the miles alone. The fixed charge is missing.",
+                "right - taxi_b",
             ),
             Mistake(
                 "swapped",
@@ -497,7 +520,8 @@ ITEMS: Items = [
             Mistake(
                 "slope_not_converted",
                 "Your slope is still the cost of a mile. It should be the cost of a kilometre.",
-                *(f"(taxi_w, taxi_b * {factor})" for factor in (1, MILE.km, 1 / MILE.km)),
+                "(taxi_w, taxi_b)",
+                *(f"(taxi_w, taxi_b {sign} {MILE.km})" for sign in "*/"),
             ),
         ],
         hints=[
@@ -525,7 +549,7 @@ ITEMS: Items = [
             ),
             Mistake(
                 "miles_added_to_dollars",
-                "The slope is right. You moved the intercept by a number of miles, but it is in "
+                "The slope is right. Your intercept has moved by a number of miles, but it is in "
                 "dollars. What is that distance worth?",
                 *(f"(taxi_w, taxi_b {sign} {METER.extra_miles})" for sign in "+-"),
             ),

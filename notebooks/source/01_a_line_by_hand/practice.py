@@ -30,8 +30,8 @@ SKILLS = [
             ),
             Mistake(
                 "height_over_x",
-                "You divided a cost by its hours. That counts the fixed charge as part of the "
-                "slope.",
+                "That uses one job's cost divided by its hours, which counts the fixed charge as "
+                "part of the slope.",
                 "y1 / x1 * x3",
                 "y2 / x2 * x3",
             ),
@@ -70,7 +70,7 @@ SKILLS = [
         mistakes=[
             Mistake(
                 "x_and_y_swapped",
-                "You predicted age from height. x is what you predict from.",
+                "That is the slope for predicting age from height. x is what you predict from.",
                 "np.polyfit(y, x, 1)[0]",
             ),
             Mistake(
@@ -86,7 +86,8 @@ SKILLS = [
             ),
             Mistake(
                 "ratio_of_totals",
-                "Dividing the totals forces the line through 0. Use the recipe.",
+                "That is one total divided by the other, which forces the line through 0. Use the "
+                "recipe.",
                 "np.sum(y) / np.sum(x)",
             ),
         ],

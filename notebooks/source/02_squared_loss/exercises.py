@@ -34,11 +34,22 @@ RATES = Example("rates = np.arange(200, 301, 5)")
 STEEP_PREDICTIONS = STEEP_LINE.w * THREE_POINTS.x - STEEP_LINE.drop
 STEEP_RESIDUALS = [f"{y} - {p}" for y, p in zip(THREE_POINTS.y, STEEP_PREDICTIONS, strict=True)]
 
-SUM = "That is the sum of the squares. The mean divides it by the number of points."
+SUM = (
+    "That is the sum of the squares. The MSE is their mean: check what you divide by, and what you "
+    "return."
+)
 ROOT = "That is the root of the mean square, the RMSE. The MSE has no square root."
-ABSOLUTE = "You used the sizes of the residuals, which gives the MAE. Square them instead."
-NO_SQUARE = "You averaged the residuals as they are, so positive and negative cancel. Square first."
-SQUARE_OF_MEAN = "You squared after combining the residuals. Square each one first."
+ABSOLUTE = (
+    "That is the MAE, the mean size of the residuals. The MSE is the mean of their squares, with "
+    "no root anywhere."
+)
+NO_SQUARE = (
+    "Your result combines the residuals as they are, so positive and negative cancel. Check that "
+    "it is their squares that you average."
+)
+SQUARE_OF_MEAN = (
+    "That is what squaring gives after the residuals are combined. Each one must be squared first."
+)
 HALVED = (
     "That is half the mean square. Some books define the loss that way, and it picks the same "
     "line. This course does not halve it."
@@ -51,15 +62,21 @@ RESIDUALS = Value(
     mistakes=[
         Mistake(
             "sign",
-            "You worked out prediction minus actual. A residual is actual minus prediction.",
+            "Those are prediction minus actual. A residual is actual minus prediction.",
             "-np.array(right)",
         ),
-        Mistake("absolute", "Keep the signs. A point below the line is negative.", "np.abs(right)"),
+        Mistake(
+            "absolute",
+            "Those are the sizes of the residuals, without their signs. A point below the line is "
+            "negative.",
+            "np.abs(right)",
+        ),
         Mistake("predictions", "Those are the predictions. Take each from its y.", "y - right"),
         Mistake("squared", "Those are squared. A residual is only y − ŷ.", "np.square(right)"),
         Mistake(
             "missing_brackets",
-            "Subtract the whole prediction. Without brackets, its intercept gets the wrong sign.",
+            "Those residuals come from an intercept with the wrong sign. Check that sign, and that "
+            "brackets make you subtract the whole prediction.",
             f"y - {STEEP_LINE.w} * x - {STEEP_LINE.drop}",
         ),
     ],
@@ -150,16 +167,23 @@ ITEMS: Items = [
                 "np.mean(y - y_pred) ** 2",
                 "np.sum(y - y_pred) ** 2 / len(y)",
             ),
-            Mistake("doubled", "`* 2` doubles. A power takes two stars.", Edit("**2", "* 2")),
+            Mistake(
+                "doubled",
+                "That is the mean of twice each residual. Check how you square: `* 2` doubles, and "
+                "a power takes two stars.",
+                Edit("**2", "* 2"),
+            ),
             Mistake(
                 "missing_brackets",
-                "The square must cover the whole difference. Put brackets round y − ŷ.",
+                "That is what squaring gives before the subtraction. The square must cover the "
+                "whole difference, y − ŷ, so check your brackets.",
                 "np.mean(y - y_pred**2)",
                 "np.mean(y**2 - y_pred**2)",
             ),
             Mistake(
                 "wrong_n",
-                "You divide by the wrong count. Use the number of points, `len(y)`.",
+                "That is the sum of the squares divided by the wrong count. Check that yours is "
+                "the number of points, for data of any length.",
                 *(f"right * len(y) / {count}" for count in ("(len(y) - 1)", "(len(y) - 2)", 3, 5)),
             ),
             Mistake(
@@ -203,7 +227,7 @@ ITEMS: Items = [
             Mistake("no_root", "That is the new MSE. Take its root.", "right**2"),
             Mistake(
                 "roots_averaged",
-                "You averaged the misses as they are. An RMSE averages their squares.",
+                "That is an average of the misses as they are. An RMSE averages their squares.",
                 Edit("**2", "", everywhere=True),
                 f"({BUSES.journeys} * {BUSES.rmse} + {BUSES.new_miss}) / {BUSES.journeys + 1}",
                 f"({BUSES.rmse} + {BUSES.new_miss}) / 2",
@@ -218,7 +242,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "wrong_n",
-                "The sum of squares is right. Divide it by the number of journeys there are now.",
+                "The sum of squares is right, but that does not share it among all the journeys "
+                "there are now. Check what you divide by.",
                 Edit(f"/ {BUSES.journeys + 1}", f"/ {BUSES.journeys}"),
                 Edit(f"/ {BUSES.journeys + 1}", ""),
             ),
@@ -241,13 +266,13 @@ ITEMS: Items = [
             Mistake(
                 "column_minus_row",
                 "That is your colleague's figure. It compares every price with every valuation. "
-                "Give the two arrays the same shape before you subtract.",
+                "Check that the two arrays have the same shape at the moment you subtract.",
                 Edit(".reshape(len(price))", ""),
             ),
             Mistake(
                 "rescaled_table",
-                "Dividing does not help: most of the differences pair a house with another "
-                "house's valuation. Mend the shapes before you subtract.",
+                "That compares every price with every valuation, so most of the differences pair a "
+                "house with another house's. Check the two shapes at the moment you subtract.",
                 "np.sqrt(np.mean((price - valued) ** 2) / len(price))",
                 "np.sqrt(np.mean((price - valued) ** 2)) / len(price)",
                 "np.sqrt(np.sum((price - valued) ** 2) / len(price))",
@@ -258,7 +283,11 @@ ITEMS: Items = [
                 "np.mean(np.abs(price - valued.reshape(len(price))))",
             ),
             Mistake("no_root", "The shapes are mended, but that is the MSE.", "right**2"),
-            Mistake("sum", "Take the mean of the squares, not their sum.", Edit("mean", "sum")),
+            Mistake(
+                "sum",
+                "That is the root of the sum of the squares. The RMSE is the root of their mean.",
+                Edit("mean", "sum"),
+            ),
         ],
         hints=[
             "Print `price - valued`. How many residuals should there be?",
@@ -316,8 +345,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "signs_dropped_last",
-                "At that rate the misses above and below cancel best. Drop each sign before you "
-                "take the mean.",
+                "At that rate the misses above and below cancel best. Check that each miss loses "
+                "its sign before the misses are combined.",
                 Edit("np.mean(np.abs(", "np.abs(np.mean("),
             ),
             Mistake(

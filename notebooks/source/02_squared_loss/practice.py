@@ -21,7 +21,7 @@ SKILLS = [
         mistakes=[
             Mistake(
                 "sign",
-                "The order is reversed. A residual is the real value minus the prediction.",
+                "The sign is reversed. A residual is the real value minus the prediction.",
                 "-right",
             ),
             Mistake("no_intercept", "Your prediction leaves out the intercept.", "y - w * x"),
@@ -58,16 +58,20 @@ SKILLS = [
         mistakes=[
             Mistake("no_root", "That is the MSE. The RMSE is its square root.", "mse"),
             Mistake(
-                "sum", "You added the squares. Take their mean before the root.", "np.sqrt(3 * mse)"
+                "sum",
+                "That is the root of the sum of the squares. Take their mean before the root.",
+                "np.sqrt(3 * mse)",
             ),
             Mistake(
                 "square_of_mean",
-                "You squared after combining, so the misses cancel. Square each one first.",
+                "That is the size of the mean residual, in which the misses cancel. Square each "
+                "one first.",
                 "abs(np.mean(residuals))",
             ),
             Mistake(
                 "absolute",
-                "That is the mean size of the misses. The RMSE squares them.",
+                "That is the mean size of the misses. The RMSE squares them, takes the mean, and "
+                "only then the root.",
                 "np.mean(np.abs(residuals))",
             ),
         ],

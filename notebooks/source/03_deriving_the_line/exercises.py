@@ -29,17 +29,18 @@ W = 'w = sympy.symbols("w")'
 INSIDE = f"({BRACKET.start} - {BRACKET.fall} * w)"
 RISE = f"{NUDGE.w + NUDGE.h:g}**2 - {NUDGE.w}**2"
 X1, X2, X3, X4 = SMUDGED.x
+TO_CANCEL = f"-({SMUDGED.known[0]} + {SMUDGED.known[1]})"
 KNOWN_SUM, KNOWN_MOMENT = sum(SMUDGED.known), X1 * SMUDGED.known[0] + X2 * SMUDGED.known[1]
 NO_INNER_RATE = (
-    "You have the derivative of the square. The chain rule also multiplies by the derivative of "
+    "That is twice the inside, and no more. The chain rule also multiplies by the derivative of "
     "what is inside the bracket."
 )
-INNER_SIGN = "Check the sign. When w goes up, does the inside of the bracket go up or down?"
-NO_TWO = "A factor is missing. What does the power rule bring down from a square?"
+INNER_SIGN = "The sign is reversed. When w goes up, does the inside of the bracket go up or down?"
+NO_TWO = "A factor is missing from your result. What does the power rule bring down from a square?"
 STILL_SQUARED = "The bracket is still squared. The power rule lowers the power by one."
 NO_BRACKETS = (
-    "Only part of the formula is being divided. Division comes before subtraction, so the whole "
-    "top needs brackets, and so does the whole bottom."
+    "That is what you get when only part of a formula is divided. Division comes before "
+    "subtraction, so the whole top needs brackets, and so does the whole bottom."
 )
 RAW_TOP = "len(x) * np.sum(x * y) - np.sum(x) * np.sum(y)"
 RAW_BOTTOM = "len(x) * np.sum(x**2) - np.sum(x) ** 2"
@@ -65,7 +66,8 @@ ITEMS: Items = [
             Mistake("sign", "Take the old height from the new one.", "-right"),
             Mistake(
                 "exact_derivative",
-                "That is the value the estimates close in on. Give the estimate for this nudge.",
+                "That is the value the estimates close in on. Give the estimate for this nudge, "
+                "from w up to w + h.",
                 f"2 * {NUDGE.w}",
             ),
             Mistake(
@@ -171,7 +173,7 @@ ITEMS: Items = [
             ),
             Mistake(
                 "missing_star",
-                f"You subtract the inside's derivative. Multiply by it: `* (-{BRACKET.fall})`.",
+                f"That adds on the inside's derivative. It should multiply: `* (-{BRACKET.fall})`.",
                 f"2 * {INSIDE} - {BRACKET.fall}",
             ),
         ],
@@ -249,7 +251,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "wrong_variable",
-                "You used the power rule on x². But x is a constant here: only w is nudged.",
+                "That is what the power rule on x² gives. But x is a constant here: only w is "
+                "nudged.",
                 *(f"right / x**2 * {rate}" for rate in ("2 * x", "2 * w * x", "(2 * w * x + b)")),
             ),
             Mistake("no_inner_derivative", NO_INNER_RATE, "right / -(x**2)"),
@@ -304,9 +307,9 @@ ITEMS: Items = [
                 "one_condition_only",
                 "Your residuals add up to zero, but so do many other pairs. The loss must be "
                 "level in the w direction too.",
-                f"({-KNOWN_SUM / 2}, {-KNOWN_SUM / 2})",
-                f"({-KNOWN_SUM}, 0)",
-                f"(0, {-KNOWN_SUM})",
+                f"({TO_CANCEL} / 2, {TO_CANCEL} / 2)",
+                f"({TO_CANCEL}, 0)",
+                f"(0, {TO_CANCEL})",
                 f"({-SMUDGED.known[0]}, {-SMUDGED.known[1]})",
                 f"({-SMUDGED.known[1]}, {-SMUDGED.known[0]})",
             ),
@@ -335,28 +338,30 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "x_and_y_swapped",
-                "Your line predicts x from y. The bottom of the slope is built from x alone.",
+                "Your slope is the one for predicting x from y. Check the order of your "
+                "parameters, and that the bottom of the slope is built from x alone.",
                 "fit_line(y, x)",
                 Edit("x_centred**2", "y_centred**2"),
             ),
             Mistake(
                 "mixed_divisors",
-                "Your slope is off by a factor of n/(n − 1). `np.cov` divides by n − 1 but "
-                "`np.var` divides by n. Use the same divisor in the top and the bottom, or none.",
+                "Your slope is off by a factor of n/(n − 1). Check that the top and the bottom "
+                "have the same divisor, or none. For example, `np.cov` divides by n − 1 but "
+                "`np.var` divides by n.",
                 Edit(SLOPE, "np.cov(x, y)[0, 1] / np.var(x)"),
                 Edit(SLOPE, "np.mean(x_centred * y_centred) / np.var(x, ddof=1)"),
             ),
             Mistake(
                 "sum_and_mean_mixed",
-                "Your slope is off by a factor of n. Use sums in both the top and the bottom, or "
-                "means in both.",
+                "Your slope is off by a factor of n. Check where n comes in, and that the top and "
+                "the bottom are both sums or both means.",
                 Edit("np.sum(x_centred * y_centred)", "np.mean(x_centred * y_centred)"),
                 Edit("np.sum(x_centred**2)", "np.mean(x_centred**2)"),
             ),
             Mistake(
                 "sum_y_for_sum_x",
-                "The slope is right. In the intercept it multiplies the y values, where it "
-                "should multiply the x values.",
+                "The slope is right. Your intercept is what you get if it multiplies the mean of "
+                "y. Check that it multiplies the mean of x.",
                 Edit("w * np.mean(x)", "w * np.mean(y)"),
             ),
             Mistake(
@@ -369,26 +374,33 @@ ITEMS: Items = [
             ),
             Mistake(
                 "square_of_sum",
-                "You mixed up Σx² (square, then add) and (Σx)² (add, then square).",
+                "That slope comes from mixing up Σx² (square, then add) and (Σx)² (add, then "
+                "square). Check the bottom of your fraction.",
                 Edit(SLOPE, f"({RAW_TOP}) / ((len(x) - 1) * np.sum(x) ** 2)"),
                 Edit(SLOPE, f"({RAW_TOP}) / ((len(x) - 1) * np.sum(x**2))"),
             ),
-            Mistake("order", "Both numbers are right. Return the slope first.", "right[::-1]"),
+            Mistake(
+                "order",
+                "Both numbers are right, but have changed places. The slope should come first.",
+                "right[::-1]",
+            ),
             Mistake(
                 "through_origin",
-                "That is the slope of a line forced through (0, 0). Take the means from x and y "
-                "before you multiply.",
+                "That is the slope of a line forced through (0, 0). Check that the values you "
+                "multiply have had their means taken away.",
                 "(np.sum(x * y) / np.sum(x**2), 0)",
                 Edit(SLOPE, "np.sum(x * y) / np.sum(x**2)"),
             ),
             Mistake(
                 "ratio_of_means",
-                "ȳ/x̄ is the slope from (0, 0) to the mean point. It ignores how y changes with x.",
+                "Your slope is ȳ/x̄, the slope from (0, 0) to the mean point. That ignores how y "
+                "changes with x.",
                 Edit(SLOPE, "np.mean(y) / np.mean(x)"),
             ),
             Mistake(
                 "intercept",
-                "The slope is right, but your line misses the mean point. Solve ȳ = wx̄ + b for b.",
+                "The slope is right, but your line misses the mean point. Check that your b solves "
+                "ȳ = wx̄ + b, where x̄ and ȳ are the means of the data before any centring.",
                 Edit("- w *", "+ w *"),
                 Edit("- w *", "-"),
                 "(right[0], -right[1])",
@@ -435,12 +447,13 @@ ITEMS: Items = [
             ),
             Mistake(
                 "divided_by_n",
-                "You divide by the number of stalls. Adding up cb over them does not give nb.",
+                "That is Σcy divided by the number of stalls. Adding up cb over them does not give "
+                "nb.",
                 "np.mean(c * y)",
             ),
             Mistake(
                 "counts_squared",
-                "Your counts are squared. In the loss, c stands outside the square.",
+                "That result has squared counts in it. In the loss, c stands outside the square.",
                 "np.sum(c**2 * y) / np.sum(c**2)",
                 "np.sum(c * y) / np.sum(c**2)",
             ),

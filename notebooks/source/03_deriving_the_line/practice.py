@@ -18,7 +18,10 @@ SKILLS = [
         decimals=0,
         mistakes=[
             Mistake(
-                "sign", "The inside falls as w rises, so its derivative is negative.", "-right"
+                "sign",
+                "The sign is reversed. Check the sign of the inside, and of its derivative: it "
+                "falls as w rises.",
+                "-right",
             ),
             Mistake(
                 "no_chain_rule",
@@ -27,7 +30,11 @@ SKILLS = [
                 "2 * inside",
                 "-2 * inside",
             ),
-            Mistake("no_two", "The derivative of a square starts with a 2.", "right / 2"),
+            Mistake(
+                "no_two",
+                "That is half the size. The derivative of a square starts with a 2.",
+                "right / 2",
+            ),
             Mistake(
                 "loss_for_derivative",
                 "That is the loss itself. The derivative is how fast it changes.",

@@ -31,16 +31,22 @@ RESIDUALS = THREE_POINTS.y - PREDICTIONS
 OLD_GAP, NEW_GAP = ONE_STEP.before - ONE_STEP.best, ONE_STEP.after - ONE_STEP.best
 
 SIGN = (
-    "The signs are reversed. With residual = y − ŷ, each derivative has a minus sign in front: "
-    "raising the line shrinks a positive residual."
+    "The signs are reversed. Check that your residual is y − ŷ, and that each derivative then has "
+    "a minus sign in front: raising the line shrinks a positive residual."
 )
 NO_MEAN = "Your result is n times too large. The loss is a mean, so its derivatives divide by n."
 NO_TWO = (
     "Your result is half the size. That is right for books that put a ½ in front of the loss. "
     "This course does not, so the 2 from the square stays."
 )
-NO_X = "The derivative for w is missing a factor. Each residual is multiplied by its own x."
-CLIMBS = "You are walking uphill. The gradient points to a higher loss, so step against it."
+NO_X = (
+    "Your derivative for w is the same as the one for b. For w, each residual must be multiplied "
+    "by its own x."
+)
+CLIMBS = (
+    "That goes uphill. The gradient points to a higher loss, so a step must go against it. Check "
+    "the signs in your step and in your gradient."
+)
 SCALED_FIT = (
     FIVE_HOUSES
     + "size_mean, size_spread = size.mean(), size.std()\n"
@@ -64,12 +70,14 @@ HAND_GRADIENT = Value(
         Mistake("order", "The two are swapped. The one with x in it is for w.", "right[::-1]"),
         Mistake(
             "y_for_residual",
-            "You used y where the residual belongs. The two are equal only for the line ŷ = 0.",
+            "That is the gradient at the line ŷ = 0, where each residual is just y. Check that "
+            "your residuals come from this step's w and b.",
             "(-2 * np.mean(x * y), -2 * np.mean(y))",
         ),
         Mistake(
             "totals_only",
-            "Each of the table's totals must be multiplied by the whole factor, −2/n.",
+            "Those have the size of the table's totals. Each must be multiplied by the whole "
+            "factor, −2/n.",
             Edit(f"-2 / {N} * ", "", everywhere=True),
             Edit(f"-2 / {N} * ", "-", everywhere=True),
         ),
@@ -105,8 +113,8 @@ GRADIENT = Function(
         Mistake("no_two", NO_TWO, Edit("-2", "-1", everywhere=True)),
         Mistake(
             "front_factor",
-            "Your sums are right, but the factor in front is not. Check its sign, the 2 and the "
-            "division by n, in both derivatives.",
+            "At least one derivative is off by a factor. Check the sign, the 2 and the division by "
+            "n, in both of them.",
             Edit("-2", "1", everywhere=True),
             *(Edit("-2 * np.mean", f"{factor} * np.sum", everywhere=True) for factor in (1, -1, 2)),
             *(
@@ -118,18 +126,21 @@ GRADIENT = Function(
         Mistake("no_x", NO_X, "(right[1], right[1])"),
         Mistake(
             "x_outside_sum",
-            "Multiply each residual by its own x before you add them up, not afterwards.",
+            "Your derivative for w is what you get if x comes in after the adding up. Each "
+            "residual must be multiplied by its own x first.",
             *(f"(right[1] * {x}, right[1])" for x in ("x", "x.mean()", "x.sum()")),
         ),
         Mistake(
             "x_in_both",
-            "Only the derivative for w has x in it. A nudge in b moves every prediction equally.",
+            "Your derivative for b is the same as the one for w. Only that for w has x in it. A "
+            "nudge in b moves every prediction equally.",
             "(right[0], right[0])",
         ),
         Mistake("order", "Both are right. Return the derivative for w first.", "right[::-1]"),
         Mistake(
             "missing_brackets",
-            "Check your residual. The whole prediction, wx + b, is taken from y.",
+            "In your result, b has the wrong sign or no effect. Check your residual: the whole "
+            "prediction, wx + b, is taken from y.",
             Edit("(w * x + b)", "w * x + b"),
             Edit("(w * x + b)", "w * x"),
         ),
@@ -140,12 +151,13 @@ GRADIENT = Function(
         ),
         Mistake(
             "fixed_n",
-            f"You divide by {N}, which suits only the three points. Use `len(x)`.",
+            f"That takes n to be {N}, whatever the data. Work n out from the `x` passed in.",
             Edit("np.mean", f"1 / {N} * np.sum", everywhere=True),
         ),
         Mistake(
             "no_sum",
-            "You return a value for every point. Each derivative adds them up.",
+            "You return a value for every point. Each derivative should be one number, made from "
+            "them all.",
             Edit("np.mean", "", everywhere=True),
             Edit("np.mean", "1 / len(x) * ", everywhere=True),
         ),
@@ -173,12 +185,13 @@ ITEMS: Items = [
             Mistake("climbs", CLIMBS, Edit(" - ", " + ", everywhere=True)),
             Mistake(
                 "no_rate",
-                "Multiply each derivative by η first.",
+                "Those steps are the whole derivatives. Each must be multiplied by η.",
                 Edit(f"{NEXT_STEP.rate} * ", "", everywhere=True),
             ),
             Mistake(
                 "change_only",
-                "That is the size of the step. Apply it to the old w and b.",
+                "That is the size of the step. Check that you apply it to this exercise's old w "
+                "and b.",
                 *(f"{sign}{NEXT_STEP.rate} * np.array([my_dw, my_db])" for sign in "+-"),
             ),
             Mistake(
@@ -277,41 +290,64 @@ ITEMS: Items = [
             ),
             Mistake(
                 "return_inside_loop",
-                "Your result is that of one step, however many are asked for. The gradient and "
-                "both updates belong inside the loop. The starting values and `return` do not.",
+                "Your result is that of one step, however many are asked for. Check that there is "
+                "a loop, that each step starts from the last one's w and b, and that `return` "
+                "comes after the loop.",
                 Edit("    return", "        return"),
             ),
             Mistake(
                 "one_step_too_few",
-                "You take one step too few. `range(steps)` already runs `steps` times.",
+                "Your result is that of one step fewer than was asked for. Check how often the "
+                "loop runs, and which values you return.",
                 Edit("range(steps)", "range(1, steps)"),
             ),
             Mistake(
                 "one_step_too_many",
-                "You take one step too many. `range(steps)` runs exactly `steps` times.",
+                "Your result is that of one step more than was asked for. Check how often the loop "
+                "runs, and whether a step is also taken outside it.",
                 Edit("range(steps)", "range(steps + 1)"),
             ),
-            Mistake("b_not_updated", "b never moves from 0.", Edit("b - learning_rate * db", "b")),
-            Mistake("w_not_updated", "w never moves from 0.", Edit("w - learning_rate * dw", "w")),
+            Mistake(
+                "b_not_updated",
+                "The b that you return is still 0. Check that each step stores its new b under "
+                "that same name.",
+                Edit("b - learning_rate * db", "b"),
+            ),
+            Mistake(
+                "w_not_updated",
+                "The w that you return is still 0. Check that each step stores its new w under "
+                "that same name.",
+                Edit("w - learning_rate * dw", "w"),
+            ),
             Mistake(
                 "stale_gradient",
-                "Every step uses the gradient at the start. Work it out again inside the loop.",
+                "Every step uses the gradient at the start. Check that it is worked out inside the "
+                "loop, from the latest w and b.",
                 Edit("gradient(x, y, w, b)", "gradient(x, y, 0, 0)"),
             ),
             Mistake(
                 "no_rate",
-                "Your steps are the whole gradient. Multiply it by `learning_rate`.",
+                "Your steps are the whole gradient, as with a rate of 1. Check that "
+                "`learning_rate` multiplies it.",
                 Edit("learning_rate * ", "", everywhere=True),
             ),
             Mistake(
-                "no_two", NO_TWO, Edit("learning_rate * ", "learning_rate / 2 * ", everywhere=True)
+                "no_two",
+                "Your steps are half as long as they should be. Check that the gradient keeps its "
+                "2, and that only `learning_rate` multiplies it.",
+                Edit("learning_rate * ", "learning_rate / 2 * ", everywhere=True),
             ),
             Mistake(
                 "no_mean",
-                NO_MEAN,
+                "Your steps are n times too long. Check that the gradient takes means, not sums, "
+                "and that only `learning_rate` multiplies it.",
                 Edit("learning_rate * ", "learning_rate * len(x) * ", everywhere=True),
             ),
-            Mistake("wrong_start", "Start from w = 0 and b = 0.", Edit("0.0, 0.0", "1.0, 1.0")),
+            Mistake(
+                "wrong_start",
+                "That is where descent gets to from w = 1 and b = 1. Start both from 0.",
+                Edit("0.0, 0.0", "1.0, 1.0"),
+            ),
             Mistake(
                 "order",
                 "w and b have changed places, in the result or in the gradient.",
@@ -348,14 +384,21 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "variance",
-                "You divide by the variance, which is the spread squared. Divide by its root.",
+                "Your result is divided by the variance, which is the spread squared. It should be "
+                "divided by the spread, once.",
                 Edit("np.std(x)", "np.var(x)"),
                 Edit("np.std(x)", "np.var(x, ddof=1)"),
             ),
-            Mistake("only_centres", "The mean is now 0. Divide by the spread too.", "x - x.mean()"),
+            Mistake(
+                "only_centres",
+                "The mean is now 0, but the spread has not changed. Check that what you return is "
+                "divided by it.",
+                "x - x.mean()",
+            ),
             Mistake(
                 "only_scales",
-                "The spread is now 1. Take the mean away first.",
+                "The spread is now 1, but the mean is not 0. Check that what you return has had "
+                "the mean taken away.",
                 "x / x.std()",
                 "x / x.std(ddof=1)",
             ),
@@ -369,13 +412,19 @@ ITEMS: Items = [
             ),
             Mistake(
                 "missing_brackets",
-                "Only the mean is being divided. Put brackets round the subtraction.",
+                "In your result, only the mean is divided by the spread. Check your brackets: the "
+                "subtraction must come first.",
                 "x - x.mean() / x.std()",
             ),
-            Mistake("sign", "Take the mean from x, not x from the mean.", "-right"),
+            Mistake(
+                "sign",
+                "Every sign is reversed. A value above the mean should get a positive z.",
+                "-right",
+            ),
             Mistake(
                 "fixed_numbers",
-                "Those are the five houses' mean and spread. Work both out from x.",
+                "Your result uses the five houses' mean and spread, whatever x is. Work both out "
+                "from x.",
                 f"(x - {FIVE_HOUSES.size.mean():.0f}) / {FIVE_HOUSES.size.std():.1f}",
             ),
         ],
@@ -400,7 +449,7 @@ ITEMS: Items = [
                 "halfway",
                 "The spread is right. Your mean is halfway between the two marks, but they are "
                 "not equally far from it. Which mark has z = 0?",
-                f"({sum(MARKS.marks) / 2}, class_spread)",
+                f"(({MARKS.marks[0]} + {MARKS.marks[1]}) / 2, class_spread)",
             ),
             Mistake(
                 "sign",
@@ -468,13 +517,14 @@ ITEMS: Items = [
                 "One step of z is several degrees, so one degree is worth less than that step.",
                 Edit("/", "*"),
                 *(
-                    f"({ICE_CREAM.w_z * ICE_CREAM.spread}, {b})"
+                    f"({ICE_CREAM.w_z} * {ICE_CREAM.spread}, {b})"
                     for b in (ICE_CREAM.b_z, "right[1]")
                 ),
             ),
             Mistake(
                 "unconverted_slope_in_intercept",
-                "In the intercept, multiply the mean temperature by the slope per degree.",
+                "The slope is right. Your intercept uses the slope per step of z, where it needs "
+                "the slope per degree.",
                 Edit("- w_degrees", f"- {ICE_CREAM.w_z}"),
             ),
             Mistake("sign", "Going from the mean down to 0 °C lowers the sales.", Edit("-", "+")),
@@ -507,7 +557,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "not_scaled",
-                "`w_z` expects z, not square feet. Standardise the new sizes first.",
+                "Those prices come from square feet, but `w_z` expects z. Check that what goes "
+                "into the line is standardised.",
                 "w_z * new_size + b_z",
             ),
             Mistake("z_not_price", "Those are the z values. Put them into the line.", "new_z"),
@@ -543,7 +594,9 @@ ITEMS: Items = [
                 "changed sign.",
                 "1 - right",
             ),
-            Mistake("no_two", "The factor is 1 − 2η, not 1 − η.", "2 * right"),
+            Mistake(
+                "no_two", "That is twice the rate. Check the 2 in the factor, 1 − 2η.", "2 * right"
+            ),
             Mistake(
                 "factor_not_rate",
                 "That is the size of the factor. Which η gives that factor?",

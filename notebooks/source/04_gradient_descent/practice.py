@@ -24,10 +24,15 @@ SKILLS = [
         """,
         mistakes=[
             Mistake(
-                "uphill", "That step goes uphill. Move against the derivative.", "w + rate * dw"
+                "uphill",
+                "That step goes uphill. Check the derivative's sign, and that you move against it.",
+                "w + rate * dw",
             ),
             Mistake(
-                "sum", "The derivative of the MSE takes a mean, not a sum.", "w - 2 * rate * dw"
+                "sum",
+                "That step is twice as long as it should be. Check that the derivative takes a "
+                "mean over the two points, not a sum.",
+                "w - 2 * rate * dw",
             ),
             Mistake("no_rate", "The derivative must be multiplied by the learning rate.", "w - dw"),
             Mistake(
@@ -35,7 +40,12 @@ SKILLS = [
                 "That uses the derivative for b. For w, each residual is multiplied by its x.",
                 "w + 2 * rate * np.mean(residuals)",
             ),
-            Mistake("no_two", "The derivative of a square brings a 2.", "w - rate * dw / 2"),
+            Mistake(
+                "no_two",
+                "That step is half as long as it should be. Check for the 2 from the square, and "
+                "that you divide by n only once.",
+                "w - rate * dw / 2",
+            ),
         ],
         hints=[
             "Find the two residuals, then the derivative for w.",

@@ -52,8 +52,8 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "one_dimensional_x",
-                "scikit-learn was given x with shape (n,). It needs a table, with a row for each "
-                "point and one column.",
+                "scikit-learn was given features with shape (n,). It needs a table, with a row for "
+                "each point and one column.",
                 Raises(ValueError, Edit(".reshape(-1, 1)", "")),
             ),
             Mistake(
@@ -64,7 +64,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "not_fitted",
-                "The model has no slope until it has seen the data. Call its `fit` first.",
+                "The model has no slope until it has seen the data. Check that you call `fit` "
+                "first, on the same model that you then read.",
                 Raises(AttributeError, Edit("model.fit(x.reshape(-1, 1), y)", "pass")),
             ),
             Mistake(
@@ -83,7 +84,11 @@ ITEMS: Items = [
                 "Your line predicts x from y. `fit` takes the feature first, then the target.",
                 "library_line(y, x)",
             ),
-            Mistake("order", "Both numbers are right. Return the slope first.", "right[::-1]"),
+            Mistake(
+                "order",
+                "Both numbers are right, but have changed places. The slope should come first.",
+                "right[::-1]",
+            ),
         ],
         hints=[
             "Make a model, fit it, and read off its two learned values.",
@@ -160,7 +165,8 @@ ITEMS: Items = [
             Mistake(
                 "arguments_swapped",
                 "Your baseline measures the spread of the predictions. It should measure the "
-                "spread of the real values, y.",
+                "spread of the real values. Check the order of y and `y_pred`, wherever they "
+                "appear.",
                 "r_squared(y_pred, y)",
             ),
             Mistake(
@@ -175,7 +181,7 @@ ITEMS: Items = [
             ),
             Mistake(
                 "only_for_the_fitted_line",
-                "That formula equals R² only for the least-squares line on its own data. Compare "
+                "Your result equals R² only for the least-squares line on its own data. Compare "
                 "the two mean squared errors, which works for any predictions.",
                 "np.corrcoef(y, y_pred)[0, 1] ** 2",
                 "np.sum((y_pred - y.mean()) ** 2) / np.sum((y - y.mean()) ** 2)",
@@ -183,27 +189,35 @@ ITEMS: Items = [
             ),
             Mistake(
                 "wrong_baseline",
-                "The baseline predicts the mean of y for every point.",
+                "Your result has another baseline. It should be the error of predicting the mean "
+                "of y, measured against y itself.",
                 Edit("np.mean(y))", "np.mean(y_pred))"),
                 Edit("(y - np.mean(y))", "y"),
                 Edit("(y - np.mean(y))", "(y_pred - np.mean(y))"),
             ),
             Mistake(
                 "sum_and_mean_mixed",
-                "The two errors are on different scales. Use means for both, or sums for both.",
+                "The two errors are on different scales. Check that both are divided by the same "
+                "count, or that neither is.",
                 "1 - (1 - right) * len(y)",
                 "1 - (1 - right) / len(y)",
                 "1 - (1 - right) * (len(y) - 1) / len(y)",
             ),
-            Mistake("root", "Compare the MSEs, not their roots.", "1 - np.sqrt(1 - right)"),
+            Mistake(
+                "root",
+                "That compares the roots of the two errors. R² compares the MSEs themselves.",
+                "1 - np.sqrt(1 - right)",
+            ),
             Mistake(
                 "missing_brackets",
-                "Divide the two errors first, and then take the result from 1.",
+                "That takes the model's error from 1 before dividing. Check your brackets: the "
+                "division comes first.",
                 Edit("1 - model_mse", "(1 - model_mse)"),
             ),
             Mistake(
                 "never_negative",
-                "R² can be below zero, for predictions that are worse than the mean. Keep it so.",
+                "Your result is never below zero. R² is, for predictions that are worse than the "
+                "mean.",
                 "max(right, 0)",
                 "abs(right)",
             ),
@@ -314,8 +328,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "mixed_divisors",
-                "Your baseline divides by n − 1, as a column's `.var()` and `.std()` do. Divide "
-                "both errors by n.",
+                "Your two errors have different divisors. Both should divide by n, but a column's "
+                "`.var()` and `.std()` divide by n − 1.",
                 Edit('np.var(town["price"])', 'town["price"].var()'),
             ),
             Mistake(
@@ -344,7 +358,8 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "not_refitted",
-                "That comes from the county's line. Fit a new one to the rows of `town`.",
+                "That comes from the county's line. Check that the line you use was fitted to the "
+                "rows of `town`.",
                 f"({TOWN.budget} - county_b) / county_w",
             ),
             Mistake(
@@ -352,7 +367,11 @@ ITEMS: Items = [
                 "You spend the whole budget on area. The line's price includes its intercept.",
                 Edit(" - local.intercept_", ""),
             ),
-            Mistake("sign", "Check the intercept's sign as you solve for x.", Edit(" - ", " + ")),
+            Mistake(
+                "sign",
+                "That has the intercept's sign reversed. Check it as you solve for x.",
+                Edit(" - ", " + "),
+            ),
             Mistake(
                 "budget_as_area",
                 "You gave the budget to the line as if it were an area. It is a price.",

@@ -16,7 +16,7 @@ SKILLS = [
         mistakes=[
             Mistake(
                 "rmse_for_mse",
-                "R² compares squared errors. Square each RMSE first.",
+                "That compares the RMSEs. R² compares their squares.",
                 "1 - model / baseline",
             ),
             Mistake(

@@ -101,12 +101,13 @@ ITEMS: Items = [
             Mistake("outside", "That is the share that lies further away.", "1 - right"),
             Mistake(
                 "not_centred",
-                "You measure from 0. Measure each value's distance from the mean.",
+                "That is the share near 0. Check that you measure each value's distance from the "
+                "mean.",
                 Edit(" - values.mean()", ""),
             ),
             Mistake(
                 "no_spread",
-                "You compare each distance with k itself. The limit is k standard deviations.",
+                "That is the share within k units of the mean. The limit is k standard deviations.",
                 Edit(" * values.std()", ""),
             ),
             Mistake(
@@ -156,15 +157,15 @@ ITEMS: Items = [
                 "Your standard deviation is too large. The middle 95% reaches two of them below "
                 "the mean, and two above it.",
                 *(
-                    f"(bag_spread * {times}, {percent})"
-                    for times in (2, 4)
-                    for percent in (16, 32, 25, 31, 34)
+                    f"(({FLOUR.high} - {FLOUR.low}){divided}, {percent})"
+                    for divided in (" / 2", "")
+                    for percent in ("percent_light", "100 - 68", "100 / 4", 31, "68 / 2")
                 ),
             ),
             Mistake(
                 "both_tails",
                 "The spread is right. That percentage counts the heavy bags as well as the light.",
-                "(bag_spread, 32)",
+                "(bag_spread, 100 - 68)",
             ),
             Mistake(
                 "share_for_percentage",
@@ -174,14 +175,14 @@ ITEMS: Items = [
             Mistake(
                 "wrong_side",
                 "The spread is right. That percentage is of bags heavier than the label says.",
-                *(f"(bag_spread, {percent})" for percent in (84, 68, 34)),
+                *(f"(bag_spread, {percent})" for percent in ("50 + 68 / 2", 68, "68 / 2")),
             ),
             Mistake(
                 "two_spreads_away",
                 "The spread is right. That percentage belongs to two standard deviations. How "
                 "many is the label from the mean?",
-                "(bag_spread, 2.5)",
-                "(bag_spread, 5)",
+                "(bag_spread, (100 - 95) / 2)",
+                "(bag_spread, 100 - 95)",
             ),
         ],
         hints=[
@@ -312,13 +313,13 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "share_of_rmse",
-                "R² is a share of the MSE, and you took it from the RMSE. Work in squares, and "
-                "take the root last.",
+                "That takes a share from the RMSE, but R² is a share of the MSE. Work in squares, "
+                "and take the root last.",
                 "(1 - r**2) * spread",
             ),
             Mistake(
                 "r_not_squared",
-                "You used r as the share that the line removes. That share is R².",
+                "That has r where R² belongs. The share of the MSE that the line removes is R².",
                 "(1 - r) * spread",
                 "np.sqrt(1 - r) * spread",
             ),
@@ -406,7 +407,8 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "every_family",
-                "At least one of those is for all the families. Use only the rows that you keep.",
+                "At least one of those is for all the families. Check that your test drops some "
+                "rows, and that both numbers come from those that are left.",
                 Edit(f"({MIDDLING.low}, {MIDDLING.high})", "(0, 99)"),
                 '(narrow_w, galton["parent"].corr(galton["child"]))',
                 "(np.polyfit(parent, child, 1)[0], narrow_r)",
@@ -474,7 +476,7 @@ ITEMS: Items = [
             ),
             Mistake(
                 "r_squared",
-                "You multiplied by r² at each step. The slope in standard units is r.",
+                "Those shrink by r² at each step. The slope in standard units is r.",
                 Edit(f"{FEET.r} *", f"{FEET.r}**2 *", everywhere=True),
             ),
         ],
@@ -614,7 +616,7 @@ ITEMS: Items = [
             ),
             Mistake(
                 "unlike_groups",
-                "You compared them with everyone who took no tablet. Most of those never had a "
+                "That compares them with everyone who took no tablet. Most of those never had a "
                 "high reading. Who was picked in just the same way?",
                 "after[~took].mean() - after[took].mean()",
                 "after[took].mean() - after[~took].mean()",

@@ -16,10 +16,13 @@ from course_utils.checking import (
 
 from ..common.examples import LIBRARY, reading
 
-STAR_FOR_AT = "`*` multiplies entry by entry and adds nothing up. A matrix product is `@`."
+STAR_FOR_AT = (
+    "That is what multiplying entry by entry gives, as `*` does. A matrix product, `@`, also adds "
+    "the products up."
+)
 NO_ONES = (
-    "Your plane is forced through zero, so it has no intercept. It needs a column of ones, or "
-    "centred data."
+    "Those weights come from a fit that has no intercept. Check that the table you solve with has "
+    "a column of ones, or is centred."
 )
 ORDER = "The numbers are right. Return the array of weights first, and then the intercept."
 ONE_ARRAY = "The numbers are right, but in one array. Split it into the weights and the intercept."
@@ -254,8 +257,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "view_as_number",
-                "Your model takes `view` as one number, which makes every step worth the same. "
-                "Treat it as a category.",
+                "That comes from a model that takes `view` as one number, which makes every step "
+                "worth the same. Treat it as a category.",
                 *(
                     'LinearRegression().fit(sales[["sqft_living", "view"]], sales["price"])'
                     f".coef_[1] * {steps}"
@@ -270,7 +273,7 @@ ITEMS: Items = [
             ),
             Mistake(
                 "some_rows_only",
-                "You kept only the houses with those two views. Fit all of the sales.",
+                "That comes from only the houses with those two views. Fit all of the sales.",
                 Edit(
                     'fit(views, sales["price"])',
                     'fit(views, sales["price"], sales["view"].isin([better, worse]) * 1.0)',
@@ -371,7 +374,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "intercept_repeated",
-                "You add b once for every feature. Add it once for each row.",
+                "Each of your predictions holds b once for every feature. It should hold b just "
+                "once.",
                 "(X * w + b).sum(axis=1)",
             ),
             Mistake(
@@ -414,14 +418,16 @@ ITEMS: Items = [
             ),
             Mistake(
                 "no_transpose",
-                "The shapes do not fit. Both sides of the equations start with the transpose.",
+                "The shapes do not fit. Check that both sides of the equations start with the "
+                "transpose, and print the shape of each piece.",
                 Raises(ValueError, Edit("A.T", "A", everywhere=True)),
                 Raises(ValueError, Edit("A.T @ A", "A @ A.T")),
                 Raises(np.linalg.LinAlgError, Edit("A.T @ A, A.T @ y", "A, y")),
             ),
             Mistake(
                 "wrong_end",
-                "The intercept is at the same end of θ as the column of ones is in A.",
+                "The numbers are right, but split in the wrong place. The intercept is at the same "
+                "end of θ as the column of ones is in A.",
                 Edit("theta[:-1], theta[-1]", "theta[1:], theta[0]"),
                 Edit("[X, np.ones(len(X))]", "[np.ones(len(X)), X]"),
             ),
@@ -486,7 +492,7 @@ ITEMS: Items = [
             Mistake(
                 "not_standardised",
                 "This is right on easy data, but it loses a column that is tiny beside another. "
-                "Standardise before you solve.",
+                "Check that the table you solve with is standardised.",
                 Edit(
                     "(X - means) / spreads, y - y.mean())[0]",
                     "X - means, y - y.mean(), 1e-6)[0] * spreads",
@@ -499,14 +505,16 @@ ITEMS: Items = [
             ),
             Mistake(
                 "not_converted",
-                "Those weights are per standard deviation. Convert them back to X's own units.",
+                "Those weights are per standard deviation. Check that you convert them back with "
+                "the spreads that X had before it was standardised.",
                 Edit("return w, b", "return w_z, y.mean()"),
                 Edit("return w, b", "return w_z, b"),
                 Edit("w_z / spreads", "w_z"),
             ),
             Mistake(
                 "intercept_not_converted",
-                "The weights are right. The intercept must put the plane through the mean point.",
+                "The weights are right. The intercept must put the plane through the mean point, "
+                "so check that it uses the final weights and the means from before any centring.",
                 "(right[0], y.mean())",
                 "(right[0], 0)",
                 Edit("means @ w", "means @ w_z"),
@@ -514,12 +522,14 @@ ITEMS: Items = [
             ),
             Mistake(
                 "multiplied",
-                "To convert a weight back, divide it by its column's spread.",
+                "Each weight is the right one times its column's spread squared. Check which way "
+                "each conversion goes.",
                 Edit("w_z / spreads", "w_z * spreads"),
             ),
             Mistake(
                 "whole_table_mean",
-                "Each column needs its own mean. Pass `axis=0`.",
+                "That comes from one mean for the whole table. Each column needs its own, as "
+                "`axis=0` gives.",
                 Edit("X.mean(axis=0)", "np.full(X.shape[1], X.mean())"),
             ),
             Mistake("no_ones", NO_ONES, f"({THROUGH_ZERO}, 0)", Edit("(X - means)", "X")),
@@ -570,7 +580,7 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "one_feature",
-                "The rounds differ in two features, and you have counted only one of them.",
+                "The rounds differ in two features, and that counts only one of them.",
                 "stops * planner.coef_[1]",
                 "parcels * planner.coef_[2]",
             ),
@@ -581,8 +591,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "separate_lines",
-                "You fitted stops and parcels separately. Each of those slopes already carries "
-                "some of the other, so you count it twice. Use one model.",
+                "That comes from separate lines for stops and parcels. Each of those slopes "
+                "already carries some of the other, so it is counted twice. Use one model.",
                 f"stops * {rounds_fit('stops')}.coef_[0] "
                 f"+ parcels * {rounds_fit('parcels')}.coef_[0]",
             ),
@@ -636,7 +646,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "code_in_the_column",
-                "A depot's own column holds 1, not the depot's code.",
+                "That counts the depot's weight more than once. Its own column holds 1, not the "
+                "depot's code.",
                 "right + planner.coef_[3:] @ row[3:] * (depot - 1)",
             ),
             Mistake("no_intercept", "The intercept is missing.", "right - planner.intercept_"),

@@ -55,7 +55,7 @@ SHOP_GOAL = Example("r_squared = 0.8")
 MOST_COLUMNS = 75
 
 UPSIDE_DOWN = "Your plot is upside down. A residual is the real value minus the prediction."
-SIGNS_LOST = "Keep the signs. A residual plot needs to show above and below."
+SIGNS_LOST = "Your residuals have lost their signs. A residual plot needs to show above and below."
 
 
 def unexplained(features: np.ndarray, target: np.ndarray) -> float:
@@ -124,23 +124,35 @@ ITEMS: Items = [
         """,
         cases=scatters,
         mistakes=[
-            Mistake("sign", "A residual is the real value minus the prediction.", "-right"),
+            Mistake(
+                "sign",
+                "Every sign is reversed. A residual is the real value minus the prediction.",
+                "-right",
+            ),
             Mistake("predictions", "Those are the predictions. Take them from y.", "y - right"),
             Mistake(
                 "signs_lost",
-                "Keep the signs. A residual plot needs to show above and below.",
+                "Your residuals have lost their signs. A residual plot needs to show above and "
+                "below.",
                 "np.abs(right)",
                 "right**2",
             ),
-            Mistake("order", "`np.polyfit` returns the slope first.", Edit("w, b =", "b, w =")),
+            Mistake(
+                "order",
+                "Those residuals come from a line whose slope and intercept have changed places. "
+                "Check their order: `np.polyfit` returns the slope first.",
+                Edit("w, b =", "b, w ="),
+            ),
             Mistake(
                 "x_and_y_swapped",
-                "`np.polyfit` takes x first, then y.",
+                "Those residuals use the line that predicts x from y. Check the order in your fit: "
+                "`np.polyfit` takes x first.",
                 Edit("(x, y, 1", "(y, x, 1"),
             ),
             Mistake(
                 "missing_brackets",
-                "Take the whole prediction from y. Without brackets, b is added.",
+                "In your residuals, b has the wrong sign. Check that sign, and that brackets make "
+                "you take the whole prediction from y.",
                 Edit("(w * x + b)", "w * x + b"),
             ),
         ],
@@ -228,12 +240,14 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "new_value_not_transformed",
-                "The model's feature is speed squared, so the new speed must be squared too.",
+                "That puts the plain speed into a model whose feature is speed squared. The new "
+                "speed must be squared too.",
                 Edit(f"{MPH}**2", f"{MPH}"),
             ),
             Mistake(
                 "straight_line",
-                "That is the straight line's prediction. Fit on `speed**2`.",
+                "That is the straight line's prediction. Check that both the fit and the "
+                "prediction use the speed squared.",
                 Edit("**2", "", everywhere=True),
             ),
             Mistake(
@@ -283,7 +297,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "wrong_base",
-                "`np.log` is not the base-10 log. It is undone by `np.exp`.",
+                "That mixes two kinds of log. `np.log` is not the base-10 log, and it is undone by "
+                "`np.exp`.",
                 "10 ** np.log(right)",
                 Edit("np.log", "np.log10"),
             ),
@@ -352,8 +367,8 @@ ITEMS: Items = [
             Mistake("sign", UPSIDE_DOWN, garage_plot("predicted", "predicted - bill")),
             Mistake(
                 "against_the_target",
-                "You put the real bill along the bottom. A bill contains its own residual, so that "
-                "plot slopes even for a healthy model. Use the predictions.",
+                "Your plot has the real bill along the bottom. A bill contains its own residual, "
+                "so that plot slopes even for a healthy model. Use the predictions.",
                 garage_plot("bill", "bill - predicted"),
             ),
             Mistake(
@@ -461,12 +476,14 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "nothing_removed",
-                "That is the slope with all eleven points. Fit on the ten that you keep.",
+                "That is the slope with all eleven points. Check that your test drops the outlier, "
+                "and that you fit the ten that are left.",
                 Edit("< 12", "< 99"),
             ),
             Mistake(
                 "wrong_point",
-                "You left out the point with the largest x. The outlier has the largest y.",
+                "That is the slope without the point with the largest x. The outlier has the "
+                "largest y.",
                 Edit('["y"] < 12', '["x"] < 14'),
             ),
             Mistake(
@@ -502,7 +519,8 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "pooled",
-                "That is the slope for all the penguins together. Keep only the Gentoo rows.",
+                "That is the slope for all the penguins together. Check that your fit uses only "
+                "the Gentoo rows.",
                 Edit('== "Gentoo"', '!= ""'),
             ),
             Mistake(
@@ -567,8 +585,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "effect_held_fixed",
-                "You held the plants' height fixed. Fertiliser works by making the plants grow, so "
-                "that hides its effect.",
+                "That holds the plants' height fixed. Fertiliser works by making the plants grow, "
+                "so that hides its effect.",
                 fields_fit("fertiliser", "soil", "stalk"),
                 fields_fit("fertiliser", "stalk"),
             ),

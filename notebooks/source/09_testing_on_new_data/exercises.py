@@ -128,13 +128,18 @@ ITEMS: Items = [
             ),
             Mistake(
                 "fitted_on_test",
-                "Your line has seen the test points. Fit it to the training points alone.",
+                "Your line has seen the points meant for the test. Check the order of your "
+                "parameters, and that the fit uses the training points alone.",
                 Edit("(x_train, y_train, 1", "(x_test, y_test, 1"),
                 Edit("(x_train, y_train, 1", "(np.r_[x_train, x_test], np.r_[y_train, y_test], 1"),
                 "held_out_rmse(x_test, y_test, x_train, y_train)",
             ),
             Mistake("no_root", "That is the MSE. Take its root.", "right**2"),
-            Mistake("sum", "Take the mean of the squares, not their sum.", Edit("mean", "sum")),
+            Mistake(
+                "sum",
+                "That is the root of the sum of the squares. The RMSE is the root of their mean.",
+                Edit("mean", "sum"),
+            ),
         ],
         hints=[
             "The training arrays are used only to fit. The test arrays are used only to score.",
@@ -197,7 +202,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "other_folds",
-                "That score comes from unshuffled folds. Pass `cv=folds`.",
+                "That score comes from unshuffled folds. Check that you pass `cv=folds`, with "
+                "`folds` as the lesson made it.",
                 Edit("cv=folds, ", ""),
             ),
             Mistake(
@@ -267,13 +273,14 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "no_penalty",
-                "That is the least-squares slope: α has no effect on it. Differentiate the "
-                "penalty too.",
+                "That is the least-squares slope: α has no effect on it. Check that the penalty's "
+                "derivative reaches your formula.",
                 Edit(" + alpha", ""),
             ),
             Mistake(
                 "penalty_each_row",
-                "Your α counts once for each row. The penalty stands outside the sum.",
+                "Your α counts once for each row. The penalty stands outside the sum, and this "
+                "loss is a sum, not a mean.",
                 Edit("+ alpha", "+ len(x) * alpha"),
             ),
             Mistake(
@@ -283,13 +290,15 @@ ITEMS: Items = [
             ),
             Mistake(
                 "lost_a_two",
-                "Both terms are squares, so both derivatives have a factor of 2. It cancels.",
+                "Your α is off by a factor of 2. Both terms are squares, so check that both "
+                "derivatives have their 2.",
                 Edit("+ alpha", "+ 2 * alpha"),
                 Edit("+ alpha", "+ alpha / 2"),
             ),
             Mistake(
                 "missing_brackets",
-                "α is added after the division. Put brackets round the whole bottom.",
+                "That is the least-squares slope plus α. Check your algebra, and that the whole "
+                "bottom of your fraction is in brackets.",
                 "np.sum(x * y) / np.sum(x**2) + alpha",
             ),
         ],
@@ -367,8 +376,8 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "not_sorted_by_time",
-                "`TimeSeriesSplit` takes the rows in the order that it gets them, and yours are "
-                "not in order of time.",
+                "`TimeSeriesSplit` takes the rows in the order that it gets them, and those that "
+                "it got were not in order of time.",
                 on_cafes("TimeSeriesSplit(3)"),
                 Edit('"week"', '["cafe", "week"]'),
             ),
@@ -457,7 +466,7 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "code_as_number",
-                "You treated the dealer's code as an amount, as if a higher code meant more of "
+                "That treats the dealer's code as an amount, as if a higher code meant more of "
                 "something. It is a label.",
                 Edit('"miles"], ["fuel", "dealer"]', '"miles", "dealer"], ["fuel"]'),
             ),
@@ -470,7 +479,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "filled_with_mean",
-                "Your gaps are filled with the mean, which is the default. Ask for the median.",
+                "Your gaps are filled with the mean, as `SimpleImputer` does unless told "
+                "otherwise. Ask for the median.",
                 Edit('strategy="median"', ""),
             ),
             Mistake(
@@ -480,7 +490,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "rows_dropped",
-                "You dropped the cars that have a gap. Keep them, and let the pipeline fill it.",
+                "That comes from a fit without the cars that have a gap. Keep them, and let the "
+                "pipeline fill it.",
                 Edit("car_model.fit", "cars = cars.dropna()\ncar_model.fit"),
             ),
         ],

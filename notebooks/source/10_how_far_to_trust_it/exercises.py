@@ -148,35 +148,39 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "wrong_divisor",
-                "Check the divisor in the noise. Fitting a line uses up two of the n points.",
+                "That is what dividing by n or n − 1 in the noise gives, as `np.mean` and `np.std` "
+                "do. Fitting a line uses up two of the n points.",
                 Edit("(len(x) - 2)", "len(x)"),
                 Edit("(len(x) - 2)", "(len(x) - 1)"),
             ),
             Mistake(
                 "missing_root",
-                "A square root is missing. There is one in the noise, and one underneath it.",
+                "That is what you get with a square root missing. There is one in the noise, and "
+                "one underneath it.",
                 "right**2",
                 Edit("/ np.sqrt(", "/ ("),
                 Edit("noise = np.sqrt", "noise = "),
             ),
             Mistake(
                 "not_centred",
-                "Underneath, use each x's distance from the mean of x.",
+                "That has Σx² underneath. Check that you use each x's distance from the mean of x.",
                 Edit("(x - np.mean(x))", "x"),
             ),
             Mistake(
                 "mean_underneath",
-                "Underneath is a sum, not a mean. That is why more points give a smaller error.",
+                "Your result is √n times too large. Check that underneath is a sum, not a mean "
+                "such as `np.std` takes. That is why more points give a smaller error.",
                 "right * np.sqrt(len(x))",
             ),
             Mistake(
                 "spread_of_y",
-                "The noise is the spread of the residuals, not the spread of y.",
+                "That takes the spread of y for the noise. It should be the spread of the "
+                "residuals round the fitted line.",
                 Edit("(w * x + b)", "np.mean(y)"),
             ),
             Mistake(
                 "noise_only",
-                "That is the noise. Divide it by the root of Σ(x − x̄)².",
+                "That is the noise alone. What you return must also allow for the spread of x.",
                 "right * np.std(x) * np.sqrt(len(x))",
             ),
         ],
@@ -291,7 +295,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "fractions",
-                "`np.percentile` takes numbers from 0 to 100, not from 0 to 1.",
+                "Both of your ends are among the very lowest slopes. `np.percentile` takes numbers "
+                "from 0 to 100, not from 0 to 1.",
                 Edit("5, 95", "0.05, 0.95"),
             ),
             Mistake("order", "Give the lower end first.", "right[::-1]"),
@@ -318,8 +323,8 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "no_variation",
-                "Every resample gave the same r. Draw new rows each time, allowing repeats, and "
-                "work out r from those rows.",
+                "That is no spread at all. Check that each round draws new rows, allowing repeats, "
+                "and that the r of those rows is kept with all the others.",
                 Edit("hours[rows], mark[rows]", "hours, mark"),
             ),
             Mistake(
@@ -427,20 +432,21 @@ ITEMS: Items = [
             Mistake("misses", "That is the share outside the intervals.", "1 - right"),
             Mistake(
                 "one_end",
-                "A value counts only if it passes the tests at both ends.",
+                "That also counts values that fail the test at one end. A value must pass both.",
                 "np.mean(low <= y)",
                 "np.mean(y <= high)",
                 Edit("&", "|"),
             ),
             Mistake(
                 "and_on_arrays",
-                "`and`, and chains such as `a < y < b`, do not work on arrays. Join two tests "
-                "with `&`, each in its own brackets.",
+                "A whole array is being read as one True or False, as `if`, `and` and chains such "
+                "as `a < y < b` do. Join two tests with `&`, each in its own brackets.",
                 Raises(ValueError, Edit("&", "and")),
             ),
             Mistake(
                 "missing_brackets",
-                "Python does `&` before `<=`. Put each test in its own brackets.",
+                "`&` was given numbers, where it needs True or False. Python does `&` before `<=`, "
+                "so check that each test has its own brackets.",
                 Raises(TypeError, Edit("(low <= y) & (y <= high)", "low <= y & y <= high")),
             ),
         ],
@@ -486,7 +492,8 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "other_houses",
-                "That is about the share among houses in general. Keep only those on the water.",
+                "That is about the share among houses in general. Check that your test picks out "
+                "those on the water, and lines up with the held-out rows.",
                 Edit("[on_water]", ""),
                 Edit("== 1", "== 0"),
                 Edit("[held]", ".to_numpy()[: held.sum()]"),

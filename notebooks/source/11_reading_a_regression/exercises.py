@@ -99,7 +99,7 @@ ITEMS: Items = [
             Mistake(
                 "one_unit",
                 f"That is the interval for one km. These differ by {TRIPS.further}.",
-                "(van_longer, further_low / further, further_high / further)",
+                "(van_longer, coef[2] - 2 * se[2], coef[2] + 2 * se[2])",
             ),
             Mistake(
                 "margin_not_scaled",
@@ -138,15 +138,16 @@ ITEMS: Items = [
             ),
             Mistake(
                 "not_held_fixed",
-                "To compare people who are alike in years and in office, put both in the formula.",
+                "That does not compare people who are alike in both years and office. Check that "
+                "both are in your model.",
                 Edit(" + C(office)", ""),
                 Edit(" + years", ""),
                 Edit(" + years + C(office)", ""),
             ),
             Mistake(
                 "years_as_labels",
-                "You gave each number of years a column of its own. Here, treat years as an "
-                "amount, with one weight.",
+                "Your model gives each number of years a column of its own. Here, treat years as "
+                "an amount, with one weight.",
                 Edit("years", "C(years)"),
             ),
             Mistake(
@@ -444,7 +445,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "other_controls",
-                "Test the analyst's own method: hold fixed age and education, and nothing else.",
+                "That holds other things fixed than the analyst did. Test the same method: hold "
+                "fixed age and education, and nothing else.",
                 Edit(" + age + education", ""),
                 Edit("education", "education + earned_74"),
             ),

@@ -159,7 +159,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "house_on_both_sides",
-                "Some houses are on both sides. Decide by the house, not by the row.",
+                "Some houses are on both sides. Check that all the sales of one house go the same "
+                "way.",
                 Edit('sales["house"]', "sales.index"),
             ),
             Mistake(
@@ -247,13 +248,15 @@ ITEMS: Items = [
             ),
             Mistake(
                 "signs_kept",
-                "Misses above and below are cancelling. Take their absolute values first.",
+                "Your misses still have their signs, so those above and below offset each other. "
+                "Check that the median is taken of their sizes.",
                 Edit("np.abs", ""),
                 Edit("np.abs", "-"),
             ),
             Mistake(
                 "share_of_prediction",
-                "Divide each miss by the real price, not by the prediction.",
+                "That gives each miss as a share of the prediction, not of the real price. Check "
+                "what you divide by, and the order of your parameters.",
                 Edit("/ y)", "/ y_pred)"),
             ),
         ],

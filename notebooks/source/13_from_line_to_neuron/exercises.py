@@ -75,10 +75,16 @@ ITEMS: Items = [
         """,
         cases=lambda random: [(x, w, b - 6) for x, _, w, b in lines_on_scatters(random)],
         mistakes=[
-            Mistake("no_activation", "That is the line. Now set its negatives to 0.", "w * x + b"),
+            Mistake(
+                "no_activation",
+                "That is the line, negatives and all. Check that what you return has them set to "
+                "0.",
+                "w * x + b",
+            ),
             Mistake(
                 "activation_first",
-                "The activation comes last. Work out all of wx + b first.",
+                "That is what you get if the activation comes before b is added. Check that it "
+                "acts on all of wx + b.",
                 "w * np.maximum(0, x) + b",
                 "np.maximum(0, w * x) + b",
             ),
@@ -90,8 +96,17 @@ ITEMS: Items = [
                 Raises(TypeError, Edit("np.maximum", "np.max")),
                 "np.max(w * x + b)",
             ),
-            Mistake("minimum", "You kept the negative part.", Edit("maximum", "minimum")),
-            Mistake("absolute", "Negatives become 0. They do not flip.", "np.abs(w * x + b)"),
+            Mistake(
+                "minimum",
+                "Your result keeps the negative part, and sets the positive part to 0. It should "
+                "be the other way round.",
+                Edit("maximum", "minimum"),
+            ),
+            Mistake(
+                "absolute",
+                "Your negatives turn positive. They should become 0.",
+                "np.abs(w * x + b)",
+            ),
         ],
         hints=[
             "First the line, then the activation.",
@@ -114,13 +129,20 @@ ITEMS: Items = [
             Mistake("sign", "Yours falls as u rises. Check the sign of u.", Edit("-u", "u")),
             Mistake(
                 "missing_brackets",
-                "Only the first 1 is being divided. Put brackets round the whole bottom.",
+                "That is the bottom of the fraction alone. Check that 1 is divided by all of it, "
+                "in brackets.",
                 "1 + np.exp(-u)",
             ),
-            Mistake("no_division", "The 1 in the bottom is missing.", "np.exp(u)"),
+            Mistake(
+                "no_division",
+                "That is just the exponential of u. Check that the bottom of your fraction has its "
+                "1.",
+                "np.exp(u)",
+            ),
             Mistake(
                 "minus_outside",
-                "The minus sign belongs inside `np.exp`, and only there.",
+                "The bottom of your fraction is a difference, and should be a sum. The minus sign "
+                "belongs inside `np.exp`, and only there.",
                 Edit("+ np.exp(-u)", "- np.exp(u)"),
                 Edit("+ np", "- np"),
             ),
@@ -151,9 +173,16 @@ ITEMS: Items = [
         cases=labels_and_probabilities,
         mistakes=[
             Mistake(
-                "sign", "The log of a probability is negative. The loss is positive.", "-right"
+                "sign",
+                "The size is right, but the sign is not. The log of a probability is negative, and "
+                "the loss is positive.",
+                "-right",
             ),
-            Mistake("sum", "Take the mean over the examples, not the sum.", "right * len(y)"),
+            Mistake(
+                "sum",
+                "That is the sum over the examples. The loss is their mean.",
+                "right * len(y)",
+            ),
             Mistake(
                 "one_class_only",
                 "You charge only the examples with y = 1. Those with y = 0 count too.",
@@ -161,19 +190,25 @@ ITEMS: Items = [
             ),
             Mistake(
                 "labels_ignored",
-                "p is the probability of y = 1. When y = 0, the truth was given 1 − p.",
+                "That charges every example as if its y were 1. When y = 0, the truth was given 1 "
+                "− p.",
                 "-np.mean(np.log(p))",
             ),
-            Mistake("classes_swapped", "log(p) goes with y = 1, not y = 0.", "log_loss(1 - y, p)"),
+            Mistake(
+                "classes_swapped",
+                "That charges each example as if it were of the other class. log(p) goes with y = "
+                "1.",
+                "log_loss(1 - y, p)",
+            ),
             Mistake(
                 "arguments_swapped",
-                "y and p have changed places. The logs are of the probabilities: the log of a "
-                "label of 0 has no value.",
+                "Your result is not a finite number, as happens when y and p change places. Check "
+                "that the logs are of the probabilities: the log of a label of 0 has no value.",
                 "log_loss(p, y)",
             ),
             Mistake(
                 "wrong_base",
-                "Use the natural log, `np.log`.",
+                "That is the loss with logs to another base. Use the natural log, `np.log`.",
                 Edit("np.log(", "np.log10(", everywhere=True),
                 Edit("np.log(", "np.log2(", everywhere=True),
             ),
@@ -207,7 +242,10 @@ ITEMS: Items = [
             Mistake(
                 "classes_counted_equally",
                 "You count the two kinds of message equally, but one is more common.",
-                *(f"-np.log({SPAM.share * (1 - SPAM.share)}) / {n}" for n in (1, 2)),
+                *(
+                    f"-(np.log({SPAM.share}) + np.log({1 - SPAM.share})){halved}"
+                    for halved in ("", " / 2")
+                ),
             ),
             Mistake(
                 "classes_swapped",
@@ -215,7 +253,11 @@ ITEMS: Items = [
                 f"-({SPAM.share} * np.log({1 - SPAM.share}) + {1 - SPAM.share} * "
                 f"np.log({SPAM.share}))",
             ),
-            Mistake("wrong_base", "Use the natural log, `np.log`.", "right / np.log(10)"),
+            Mistake(
+                "wrong_base",
+                "That is the loss with logs to another base. Use the natural log, `np.log`.",
+                "right / np.log(10)",
+            ),
         ],
         hints=[
             "What does one spam message cost this model? What does one good message cost?",
@@ -232,11 +274,15 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "line_at_a_half",
-                "You set the line itself to 0.5. Which input makes the sigmoid give 0.5?",
+                "That is where the line itself is 0.5. Which input makes the sigmoid give 0.5?",
                 f"({MADE_UP.b} - 0.5) / {MADE_UP.fall}",
             ),
             Mistake("sign", "Check the sign as you solve for x.", "-right"),
-            Mistake("upside_down", "Divide the intercept by the slope's size.", "1 / right"),
+            Mistake(
+                "upside_down",
+                "That is the fraction upside down. Check the last step as you solve for x.",
+                "1 / right",
+            ),
         ],
         hints=[
             "The sigmoid gives 0.5 when its input is 0.",
@@ -292,7 +338,7 @@ ITEMS: Items = [
             Mistake(
                 "first_rate_only",
                 "The last weight allows for the first neuron alone. All the earlier ones are on.",
-                f"[*right[:-1], {TARIFF.rates[-1] - TARIFF.rates[0]}]",
+                f"[*right[:-1], {TARIFF.rates[-1]} - {TARIFF.rates[0]}]",
             ),
         ],
         hints=[

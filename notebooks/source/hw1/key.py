@@ -15,12 +15,13 @@ SLOPE = Value(
     mistakes=[
         Mistake(
             "x_and_y_swapped",
-            "You predicted stops from minutes. The feature, x, is what we know in advance.",
+            "That is the slope for predicting stops from minutes. The feature, x, is what we know "
+            "in advance.",
             "np.polyfit(minutes, stops, 1)[0]",
         ),
         Mistake(
             "ratio_of_totals",
-            "You shared all the time among the stops. Part of each round's time is spent however "
+            "That shares all the time among the stops. Part of each round's time is spent however "
             "few stops it has, and that part belongs to the intercept.",
             "np.sum(minutes) / np.sum(stops)",
             "np.mean(minutes / stops)",
@@ -76,8 +77,8 @@ WORST_MISS = Function(
     mistakes=[
         Mistake(
             "one_side_only",
-            "You find the worst miss on one side of the line only. Drop each residual's sign "
-            "before you look for the largest.",
+            "That is the worst miss on one side of the line only. Check that each residual loses "
+            "its sign before you look for the largest.",
             "np.max(y - w * x - b)",
             "np.max(w * x + b - y)",
             "abs(np.max(y - w * x - b))",
@@ -90,7 +91,8 @@ WORST_MISS = Function(
         ),
         Mistake(
             "missing_brackets",
-            "The intercept is added to y. The whole prediction must be taken away.",
+            "In your residuals, the intercept has the wrong sign. Check your brackets: the whole "
+            "prediction must be taken away.",
             Edit("(w * x + b)", "w * x + b"),
         ),
         Mistake("no_intercept", NO_INTERCEPT, Edit(" + b", "")),
@@ -111,25 +113,28 @@ RULE_RMSE = Value(
         Mistake("no_root", "That is the MSE, in minutes squared. Take its root.", "right**2"),
         Mistake(
             "sum_for_mean",
-            "You added the squares, but did not divide by the number of rounds.",
+            "That comes from the sum of the squares, not from their mean over the rounds.",
             Edit("np.mean", "np.sum"),
             "np.sum(residuals**2)",
         ),
         Mistake(
             "root_before_mean",
-            "The root comes last: square, take the mean, and only then take the root.",
+            "That is the mean size of the misses, or a root divided by n. For the RMSE, square, "
+            "take the mean, and only then take the root.",
             "np.mean(np.abs(residuals))",
             "np.sqrt(np.sum(residuals**2)) / 5",
         ),
         Mistake(
             "mean_before_square",
-            "You took the mean before squaring, so misses on opposite sides cancelled.",
+            "That is the size of the mean residual, in which misses on opposite sides cancel. "
+            "Square each one first.",
             "abs(np.mean(residuals))",
             Edit("np.mean(residuals**2)", "np.mean(residuals) ** 2"),
         ),
         Mistake(
             "missing_brackets",
-            "The intercept was added to y. The whole prediction must be taken away.",
+            "In your residuals, the intercept has the wrong sign. Check your brackets: the whole "
+            "prediction must be taken away.",
             Edit("(rule_w * stops + rule_b)", "rule_w * stops + rule_b"),
         ),
         Mistake("no_intercept", NO_INTERCEPT, Edit(" + rule_b", "")),
@@ -164,7 +169,8 @@ RULE_DW = Value(
     mistakes=[
         Mistake(
             "sign",
-            "The sign is reversed. Raising w lowers the residuals, which brings in a minus.",
+            "The sign is reversed. Check that your residual is y − ŷ. Raising w lowers the "
+            "residuals, which brings in a minus.",
             "-right",
         ),
         Mistake(
@@ -172,11 +178,15 @@ RULE_DW = Value(
             "That is the derivative for b. For w, each residual is multiplied by its x.",
             "-2 * np.mean(residuals)",
         ),
-        Mistake("sum_for_mean", "The 1/n is missing: J is a mean.", Edit("np.mean", "np.sum")),
+        Mistake(
+            "sum_for_mean",
+            "That is n times too large. J is a mean, so its derivative divides by n.",
+            Edit("np.mean", "np.sum"),
+        ),
         Mistake(
             "no_factor_two",
-            "The 2 from the power rule is missing. Some books halve the loss to cancel it. This "
-            "course does not.",
+            "That is half the size. Check for the 2 from the power rule. Some books halve the loss "
+            "to cancel it. This course does not.",
             "right / 2",
         ),
         Mistake(
@@ -211,26 +221,33 @@ BEST_INTERCEPT = Function(
     mistakes=[
         Mistake(
             "slope_refitted",
-            "You fitted a slope of your own. Here the slope is fixed: use the `w` you are given.",
+            "That is the intercept of the least-squares line, whatever `w` is. Here the slope is "
+            "fixed: use the `w` you are given.",
             "np.polyfit(x, y, 1)[1]",
         ),
         Mistake(
             "x_and_y_swapped",
-            "A slope turns x into y, so it must multiply the x values.",
+            "In your result, the slope multiplies the y values. It turns x into y, so it must "
+            "multiply the x values.",
             "np.mean(x) - w * np.mean(y)",
             "np.mean(y) - w * np.mean(y)",
         ),
         Mistake(
             "sum_for_mean",
-            "Those are totals. Divide by n.",
+            "That is n times too large, as totals give in place of means.",
             Edit("np.mean", "np.sum", everywhere=True),
         ),
         Mistake(
             "missing_brackets",
-            "Only the second term is divided by n. Put brackets round the whole top.",
+            "That has the total of y where its mean belongs. Check that the whole top is divided "
+            "by n.",
             "np.sum(y) - w * np.sum(x) / len(x)",
         ),
-        Mistake("sign", "The slope's share is taken away from y, not added.", Edit(" - ", " + ")),
+        Mistake(
+            "sign",
+            "That adds the slope's share to y. It should be taken away, so check your signs.",
+            Edit(" - ", " + "),
+        ),
         Mistake(
             "not_averaged", "That is one intercept for each point. Find one for all.", "y - w * x"
         ),
@@ -284,22 +301,27 @@ THROUGH_ZERO = Function(
         ),
         Mistake(
             "no_factor_x",
-            "You made the residuals add up to zero. That is the equation for b, which this model "
-            "lacks. The chain rule for w multiplies each residual by its x.",
+            "That slope makes the residuals add up to zero. That is the equation for b, which this "
+            "model lacks. The chain rule for w multiplies each residual by its x.",
             "np.sum(y) / np.sum(x)",
         ),
         Mistake(
             "mean_of_ratios",
-            "You averaged each point's own slope. That does not make the squared error lowest.",
+            "That is the mean of each point's own slope. It does not make the squared error "
+            "lowest.",
             "np.mean(y / x)",
         ),
         Mistake(
             "square_of_sum",
-            "You added first and squared afterwards, which is (Σx)². For Σx², square first.",
+            "That has (Σx)², the square of the total, where Σx² belongs. For Σx², square first.",
             Edit("np.sum(x**2)", "np.sum(x) ** 2"),
         ),
         Mistake("upside_down", "The fraction is upside down.", "1 / right"),
-        Mistake("sign", "A minus sign was lost as you solved for w.", "-right"),
+        Mistake(
+            "sign",
+            "The size is right, but the sign is not. Check the signs as you solve for w.",
+            "-right",
+        ),
     ],
     why="The derivative is −2/n times Σx(y − wx). It is zero when Σxy = wΣx².",
 )

@@ -2,12 +2,14 @@ from course_utils.checking import Edit, Function, Mistake, Value
 from course_utils.checking.cases import scatters
 from course_utils.homework import KeyEntry, RubricItem, letter_key, writing_key
 
-CLIMBS = "Your step goes with the gradient, which is uphill. Step against it."
+CLIMBS = "That goes uphill. A step must go against the gradient, so check the signs in both."
 NO_TWO = (
-    "The 2 in the gradient is missing. Some books halve the loss to cancel it. "
-    "This course does not."
+    "That is the result of a gradient half the size. Check for its 2. Some books halve the loss to "
+    "cancel it. This course does not."
 )
-SUM_FOR_MEAN = "The gradient's 1/n is missing: J is a mean."
+SUM_FOR_MEAN = (
+    "That is the result of a gradient n times too large. J is a mean, so its gradient divides by n."
+)
 
 STEPPED_W = Value(
     name="stepped_w",
@@ -23,10 +25,14 @@ STEPPED_W = Value(
         Mistake("sum_for_mean", SUM_FOR_MEAN, Edit("np.mean", "np.sum")),
         Mistake(
             "no_factor_x",
-            "You used the derivative for b. For w, each residual is multiplied by its x.",
+            "That step uses the derivative for b. For w, each residual is multiplied by its x.",
             Edit("age * residuals", "residuals"),
         ),
-        Mistake("no_learning_rate", "Multiply the derivative by η first.", "start_w - dw"),
+        Mistake(
+            "no_learning_rate",
+            "That step is the whole derivative. It must be multiplied by η.",
+            "start_w - dw",
+        ),
         Mistake("derivative_only", "That is the derivative. Now take the step.", "dw"),
         Mistake("change_only", "That is the change in w. Add it to the old w.", "-0.01 * dw"),
     ],
@@ -56,7 +62,8 @@ LOSS_HISTORY = Function(
     mistakes=[
         Mistake(
             "loss_before_step",
-            "You record the loss before each step. Work out new residuals after the update.",
+            "Your list holds the loss from before each step. Check that each loss comes from the "
+            "updated w and b, and which entries you return.",
             Edit(RECORD, "losses.append(np.mean(residuals**2))"),
         ),
         Mistake(
@@ -80,13 +87,24 @@ LOSS_HISTORY = Function(
             "np.sqrt(right)",
             "np.array(right) / 2",
         ),
-        Mistake("b_never_updated", "b stays at 0. Update it too.", Edit("b = b +", "_ = b +")),
+        Mistake(
+            "b_never_updated",
+            "Those are the losses with b left at 0. Check that each step stores a new b, and that "
+            "the loss uses it.",
+            Edit("b = b +", "_ = b +"),
+        ),
         Mistake(
             "return_inside_loop",
-            "The function stops after one step. Move `return` out of the loop.",
+            "Your list holds only the first step's loss. Check that the loop runs for every step, "
+            "and that `return` comes after it.",
             "right[:1]",
         ),
-        Mistake("last_loss_only", "That is the last loss. Return all of them.", "right[-1]"),
+        Mistake(
+            "last_loss_only",
+            "That is only the last loss. Check that one list collects them all, and that you "
+            "return it.",
+            "right[-1]",
+        ),
     ],
     why="Both updates use the same residuals, so they are simultaneous. The loss is then worked "
     "out afresh, at the new line.",
@@ -115,22 +133,26 @@ SCALE_LIKE = Function(
     mistakes=[
         Mistake(
             "scaled_by_own_data",
-            "You use the new values' own mean or spread. The model knows only the old ones.",
+            "Your result uses the new values' own mean or spread. The model knows only the old "
+            "ones.",
             Edit("(x_old)", "(x_new)", everywhere=True),
             Edit("mean(x_old)", "mean(x_new)"),
             Edit("std(x_old)", "std(x_new)"),
         ),
         Mistake(
             "variance_for_spread",
-            "You divide by the variance. The standard deviation is its root.",
+            "Your result is divided by the variance. The standard deviation is its root.",
             Edit("np.std", "np.var"),
         ),
         Mistake(
-            "only_centred", "You centre the values, but do not divide.", "x_new - np.mean(x_old)"
+            "only_centred",
+            "Your values are centred, but what you return is not divided by the spread.",
+            "x_new - np.mean(x_old)",
         ),
         Mistake(
             "missing_brackets",
-            "Only the mean is divided. Put brackets round the subtraction.",
+            "In your result, only the mean is divided. Check your brackets: the subtraction must "
+            "come first.",
             "x_new - np.mean(x_old) / np.std(x_old)",
         ),
     ],
@@ -148,12 +170,13 @@ SCALED_PREDICTION = Value(
     mistakes=[
         Mistake(
             "raw_feature",
-            "You put miles into a line that expects z. Standardise the miles first.",
+            "That comes from putting miles into a line that expects z. Check that what goes in is "
+            "standardised.",
             "w_z * 30_000 + b_z",
         ),
         Mistake(
             "intercept_not_converted",
-            "You allowed for the spread but not for the mean. `b_z` is the price at the mean "
+            "That allows for the spread but not for the mean. `b_z` is the price at the mean "
             "mileage, not at 0 miles.",
             "w_z / miles_spread * 30_000 + b_z",
         ),
@@ -163,7 +186,10 @@ SCALED_PREDICTION = Value(
             Edit(" / miles_spread", ""),
         ),
         Mistake(
-            "sign", "This car is below the mean mileage, so its z is negative.", "b_z - w_z * z"
+            "sign",
+            "That moves from `b_z` the wrong way. Check the signs of `w_z` and of z: this car is "
+            "below the mean mileage.",
+            "b_z - w_z * z",
         ),
         Mistake(
             "rounded_too_early",
@@ -209,12 +235,13 @@ STEPS_NEEDED = Function(
     mistakes=[
         Mistake(
             "sign_of_gap",
-            "You stop as soon as the gap is negative. It is the gap's size that must be small.",
+            "Your count stops as soon as the gap is negative. It is the gap's size that must be "
+            "small.",
             Edit("abs(gap)", "gap"),
         ),
         Mistake(
             "no_factor_two",
-            "Each step multiplies the gap by 1 − 2η. Your factor has no 2.",
+            "That is the count for a factor of 1 − η. Each step multiplies the gap by 1 − 2η.",
             Edit("2 * ", ""),
         ),
         Mistake(
@@ -241,10 +268,15 @@ LIBRARY_PREDICTION = Value(
     mistakes=[
         Mistake(
             "x_and_y_swapped",
-            "You predicted miles from price. In `fit(X, y)`, the feature comes first.",
+            "That comes from a line that predicts miles from price. In `fit(X, y)`, the feature "
+            "comes first.",
             "np.polyval(np.polyfit(price, miles, 1), 50_000)",
         ),
-        Mistake("no_intercept", "Add the intercept too.", "model.coef_[0] * 50_000"),
+        Mistake(
+            "no_intercept",
+            "That is the slope times the miles, without the intercept.",
+            "model.coef_[0] * 50_000",
+        ),
         Mistake(
             "wrong_units",
             "That is the price at 50 miles. The feature is in miles, not thousands of miles.",
@@ -252,7 +284,8 @@ LIBRARY_PREDICTION = Value(
         ),
         Mistake(
             "wrong_target",
-            "You fitted the guide's prices. The target is the price that each car sold for.",
+            "That comes from a line fitted to the guide's prices. The target is the price that "
+            "each car sold for.",
             "np.polyval(np.polyfit(miles, guide, 1), 50_000)",
         ),
     ],

@@ -34,8 +34,8 @@ ROOM_WEIGHT = Value(
         ),
         Mistake(
             "one_after_the_other",
-            "You fitted area first, and then rooms to what was left. The two features overlap, so "
-            "they must be fitted together.",
+            "That comes from fitting area first, and then rooms to what is left. The two features "
+            "overlap, so they must be fitted together.",
             "np.polyfit(rooms, bill - np.polyval(np.polyfit(area, bill, 1), area), 1)[0]",
         ),
         Mistake(
@@ -70,13 +70,14 @@ OVERLAP = Function(
     mistakes=[
         Mistake(
             "target_among_features",
-            "The first column is among your features too, so it predicts itself perfectly.",
+            "Your result is always 1, as when the first column is used to predict itself. Check "
+            "which columns are the features, and what you score.",
             Edit("X[:, 1:]", "X"),
         ),
         Mistake(
             "one_feature_only",
-            "You compare the first column with one other at a time. Several columns together can "
-            "copy it when no single one does.",
+            "That compares the first column with just one other. Several columns together can copy "
+            "it when no single one does.",
             Edit("X[:, 1:]", "X[:, 1:2]"),
             "np.max(np.corrcoef(X.T)[0, 1:] ** 2)",
         ),
@@ -87,7 +88,7 @@ OVERLAP = Function(
         ),
         Mistake(
             "wrong_column",
-            "You predict the last column. The question asks about the first.",
+            "That is the result for the last column. The question asks about the first.",
             Edit("X[:, 0], X[:, 1:]", "X[:, -1], X[:, :-1]"),
         ),
         Mistake("share_left", "That is the share of the error that is left.", "1 - right"),
@@ -113,8 +114,8 @@ PERCENT_PER_20 = Value(
         ),
         Mistake(
             "percentages_added",
-            "You multiplied the percentage for one square metre by 20. Percentages compound: "
-            "take the whole step in the log first.",
+            "That is 20 times the percentage for one square metre. Percentages compound: take the "
+            "whole step in the log first.",
             "20 * 100 * (np.exp(log_w) - 1)",
         ),
         Mistake(
@@ -148,10 +149,12 @@ LOSS_AT_12 = Value(
         ),
         Mistake(
             "target_transformed",
-            "You turned the target upside down. It is the feature that needs it.",
+            "That comes from turning the target upside down. It is the feature that needs it.",
             "1 / np.polyval(np.polyfit(thickness, 1 / heat_loss, 1), 12)",
         ),
-        Mistake("no_intercept", "Add the intercept too.", "w / 12"),
+        Mistake(
+            "no_intercept", "That is the slope's share alone, without the intercept.", "w / 12"
+        ),
     ],
     why="The model is a straight line in a new column. A new wall goes through the same change.",
 )
@@ -181,20 +184,26 @@ LEAVE_ONE_OUT = Function(
     mistakes=[
         Mistake(
             "nothing_held_out",
-            "Each point is in the fit that predicts it, so this is the training error.",
+            "That is the training error. Check that each point is left out of the fit that "
+            "predicts it.",
             Edit("x[others], y[others]", "x, y"),
         ),
         Mistake(
             "mean_of_rmses",
-            "You take a root for each point and then average. Collect all the misses, and take "
-            "one RMSE at the end.",
+            "That is the mean size of the misses, which is also what averaging one RMSE for each "
+            "point gives. Take one RMSE of all the misses together.",
             Edit("np.sqrt(np.mean(misses**2))", "np.mean(np.abs(misses))"),
         ),
         Mistake("no_root", "That is the MSE. Take its root.", "right**2"),
-        Mistake("sum_for_mean", "Divide by n before the root.", Edit("np.mean", "np.sum")),
+        Mistake(
+            "sum_for_mean",
+            "That is the root of the sum of the squares. The RMSE is the root of their mean.",
+            Edit("np.mean", "np.sum"),
+        ),
         Mistake(
             "last_point_only",
-            "Only one point's miss reaches your result. Keep the miss from every round.",
+            "Only one point's miss reaches your result. Check that the miss from every round is "
+            "kept, and that `return` comes after the loop.",
             Edit("np.sqrt(np.mean(misses**2))", "abs(misses[-1])"),
             Edit("np.sqrt(np.mean(misses**2))", "abs(misses[0])"),
         ),
@@ -258,7 +267,8 @@ ESCAPES = Function(
         ),
         Mistake(
             "margin_halved",
-            "The margin is the distance to each end, not the interval's whole width.",
+            "Those shares are for ends only half a margin away. The margin is the distance to each "
+            "end, not the interval's whole width.",
             Edit(
                 " margin), np.mean(y > y_pred + margin",
                 " margin / 2), np.mean(y > y_pred + margin / 2",
@@ -266,7 +276,8 @@ ESCAPES = Function(
         ),
         Mistake(
             "lower_end",
-            "The lower end is the prediction minus the margin. Check its sign.",
+            "Your first share counts every value below the upper end. Check the sign in your lower "
+            "end.",
             Edit("y_pred - margin", "y_pred + margin"),
         ),
         Mistake(

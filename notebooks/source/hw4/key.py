@@ -60,7 +60,8 @@ USUAL_W = Value(
     mistakes=[
         Mistake(
             "all_drivers",
-            "You fitted every driver, so the course's effect is mixed into the slope.",
+            "That is the slope for all the drivers, so the course's effect is mixed into the "
+            "slope.",
             Edit('[drivers["course"] == 0]', ""),
         ),
         Mistake(
@@ -91,7 +92,7 @@ USUAL_B = Value(
     mistakes=[
         Mistake(
             "all_drivers",
-            "This line is for the drivers who did not take the course. You used every driver.",
+            "That comes from all the drivers. This line is for those who did not take the course.",
             'np.polyfit(drivers["before"], drivers["after"], 1)[1]',
             Edit('[drivers["course"] == 0]', ""),
         ),
@@ -130,7 +131,7 @@ EXPECTED_AFTER = Value(
             Edit("== 1", "== 0"),
             Edit('[drivers["course"] == 1]', ""),
         ),
-        Mistake("no_intercept", "You left out the line's intercept.", Edit(" + usual_b", "")),
+        Mistake("no_intercept", "That leaves out the line's intercept.", Edit(" + usual_b", "")),
         Mistake(
             "this_year_used",
             "This year's figures came after the course. Predict from last year's.",
@@ -187,7 +188,8 @@ SLOPE_BACK = Function(
     mistakes=[
         Mistake(
             "line_run_backwards",
-            "You solved the first line for x. That is right only if the dots lie exactly on it.",
+            "That is the first line solved for x, which is right only if the dots lie exactly on "
+            "it.",
             "1 / w",
         ),
         Mistake(
@@ -197,11 +199,16 @@ SLOPE_BACK = Function(
         ),
         Mistake(
             "ratio_not_turned",
-            "x and y trade places, so the ratio of their standard deviations turns over.",
+            "That has w the wrong way up. x and y trade places, so the ratio of their standard "
+            "deviations turns over.",
             "r**2 * w",
         ),
         Mistake("upside_down", "The fraction is upside down.", "1 / right"),
-        Mistake("sign_lost", "If one line falls, so does the other.", "abs(right)"),
+        Mistake(
+            "sign_lost",
+            "Your slope is never negative. If one line falls, so does the other.",
+            "abs(right)",
+        ),
     ],
     why="One slope is r × sy / sx, and the other is r × sx / sy. So their product is r².",
 )
@@ -345,7 +352,8 @@ LARGEST_STEP = Function(
     mistakes=[
         Mistake(
             "upward_only",
-            "A move down counts as much as a move up. Drop the signs before you compare.",
+            "That is the largest move upwards, but a move down counts as much. Check that the "
+            "signs are dropped before you compare.",
             Edit("np.abs(moves)", "moves"),
             "abs(np.max(w * np.std(X, axis=0)))",
         ),
@@ -356,17 +364,20 @@ LARGEST_STEP = Function(
         ),
         Mistake(
             "weights_alone",
-            "A weight is the move for one unit, and each feature has a unit of its own.",
+            "That is the size of the largest weight. A weight is the move for one unit, and each "
+            "feature has a unit of its own.",
             "np.max(np.abs(w))",
         ),
         Mistake(
             "divided_by_spread",
-            "A feature that varies more moves the prediction more. Multiply by its step.",
+            "That divides each weight by its feature's spread. A feature that varies more should "
+            "move the prediction more.",
             Edit("w * np.std", "w / np.std"),
         ),
         Mistake(
             "one_spread_for_all",
-            "Without `axis=0`, numpy gives one standard deviation for the whole table.",
+            "That uses one standard deviation for the whole table. Each column needs its own, as "
+            "`axis=0` gives.",
             Edit(", axis=0", ""),
         ),
     ],
