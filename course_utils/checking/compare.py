@@ -57,13 +57,14 @@ def how_it_differs(got: list[Any], expected: list[Any]) -> str:
         return "It is not always finite: look for a division by 0, or a log or root of a negative."
     if not is_wrong.any():
         return "It differs only in its last digits."
+    some = "for some inputs" if np.size(expected[0]) == 1 else "in some places"
     if not is_wrong.all():
-        return "Some of the values are right, so look for what sets the others apart."
+        return f"It is right {some}, so look for what sets the others apart."
     if (ours * right < 0).all():
         return "It has the wrong sign."
     if (ours > right).all() or (ours < right).all():
         return f"It is too {'high' if ours[0] > right[0] else 'low'}."
-    return "Some values are too high and some too low."
+    return f"It is too high {some}, and too low for the rest."
 
 
 def shape_problem(got: Any, expected: Any) -> str | None:

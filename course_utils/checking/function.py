@@ -17,6 +17,7 @@ from course_utils.checking.diagnosis import source
 from course_utils.checking.diagnosis.explain import in_notebook
 from course_utils.checking.diagnosis.goal import Goal
 from course_utils.checking.diagnosis.wording import quoted
+from course_utils.checking.endless import Endless, loops_watched
 from course_utils.checking.errors import explain_error, same_error
 from course_utils.checking.evidence import example_table
 from course_utils.checking.exercise import Exercise
@@ -62,6 +63,12 @@ class Function(Exercise):
                 f"Give `check` the function itself: `{self.target}`, with no brackets after it."
             )
             return incorrect("not_a_function", advice)
+        try:
+            return self._called_and_explained(answer)
+        except Endless as endless:
+            return endless.result()
+
+    def _called_and_explained(self, answer: Callable[..., Any]) -> Result:
         outcomes = self.observed(answer)
         result = self.judge(outcomes)
         if result.status == "correct":
@@ -75,7 +82,8 @@ class Function(Exercise):
         )
 
     def observed(self, function: Callable[..., Any]) -> list[Outcome]:
-        return [observe(function, arguments) for arguments in self.inputs]
+        with loops_watched(function):
+            return [observe(function, arguments) for arguments in self.inputs]
 
     @cached_property
     def goal(self) -> Goal:
@@ -173,8 +181,8 @@ class Function(Exercise):
         got, right = [one.value for one in outcomes], list(self.goal.forms[0])
         if all(map(_is_rounded, got, right, [self.tolerance] * len(got))) and _is_varied(got):
             advice = (
-                "Your results are the right ones, rounded. Return every digit, and round only "
-                "when you print."
+                "Your results are the right ones, rounded or cut short. Work out every digit, "
+                "and round only when you print."
             )
             return incorrect("rounded_result", advice, evidence)
         if not _is_varied(got) and not any(word in str(got) for word in ("nan", "inf")):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from course_utils.checking import Expression, Mistake, Value
+from course_utils.checking import Expression, Mistake, Value, endless
 from course_utils.checking.diagnosis.guards import Guard, Stopped
 from course_utils.checking.diagnosis.program import Program
 from course_utils.checking.diagnosis.trials import Trials, unnoticed
@@ -59,7 +59,8 @@ for w in slopes:
         (ERROR, FIT + "    s = np.std(r)\n    d = np.std(x)\n    return s / d",
          "s = np.std(r)\n    d = np.std(x)\n    return s / d", "`r` are right so far"),
         (WALK, LOOP + "    w -= 0.01 * dw\n    return w", "w -= 0.01 * dw", "indentation"),
-        (MSE, "mse = lambda y, p: np.median((y - p) ** 2)", "np.median((y - p) ** 2)", "relative"),
+        (MSE, "mse = lambda y, p: np.median((y - p) ** 2)", "np.median((y - p) ** 2)",
+         "related job"),
         (CHAIN, "chain = 2 * (5 + 3*w) * (-3)", "5 + 3*w", "sign"),
     ],
 )  # fmt: skip
@@ -166,6 +167,50 @@ def test_an_edit_that_works_by_luck_is_not_given_as_the_cause(exercise, cell, sl
 def test_in_a_loop_no_single_line_is_blamed_without_a_mend():
     cell = LOOP.replace("-2 *", "-7 * np.std(y) *") + "        w = w - 0.01 * dw + 5\n    return w"
     assert reply(WALK, cell).where.count("\n") == 4
+
+
+def test_a_change_that_is_needed_twice_says_so():
+    cell = "top = 3 * 157 - 14 * 38\nslope = top / (3 * 62 - 14**2)"
+    assert "in each place" in reply(SLOPE, cell).pointer
+    assert "in each place" not in reply(SLOPE, cell.replace("3 * 62", "4 * 62")).pointer
+
+
+def test_every_line_to_be_moved_is_marked_and_they_line_up():
+    cell = LOOP + "    step = 0.01 * dw\n    w -= step\n    return w"
+    assert "\n    step = 0.01 * dw\n    w -= step" in reply(WALK, cell).message
+
+
+def test_a_loop_that_runs_too_often_is_not_blamed_on_its_indentation():
+    cell = "squares = 0\nfor turn in range(2):\n    print(turn)\n"
+    cell += "    squares = squares + np.sum(size**2)"
+    assert reply(SQUARES, cell).where == "2"
+
+
+def test_a_log_of_calls_is_not_blamed_but_a_list_that_grows_is():
+    logs = "def mse(y, p):\n    calls.append(1)\n    return np.mean((y + p) ** 2)"
+    assert reply(MSE, logs, "calls = []").where == "y + p"
+    grows = "def mse(y, p):\n    seen.extend((y - p) ** 2)\n    return np.mean(seen)"
+    result = reply(MSE, grows, "seen = []")
+    assert result.where == "seen" and "earlier calls" in result.advice
+
+
+def test_a_loop_that_never_ends_is_stopped_and_marked(monkeypatch):
+    monkeypatch.setattr(endless, "PATIENCE", 0.05)
+    cell = "def mse(y, p):\n    i = total = 0\n    while i < len(y):\n"
+    cell += "        total += (y[i] - p[i]) ** 2\n{}    return total / len(y)"
+    result = reply(MSE, cell.format(""))
+    assert (result.mistake, result.where) == ("endless_loop", "i < len(y)")
+    monkeypatch.undo()
+    assert reply(MSE, cell.format("        i += 1\n"))
+
+
+def test_a_right_value_in_the_wrong_place_is_not_called_right():
+    gap = Value(
+        name="gap",
+        given=SQUARES.given,
+        answer="usual = np.std(size) / 7\ngap = usual * np.std(price) - np.log(price).sum()",
+    )
+    assert "right so far" not in reply(gap, "gap = np.ptp(price) ** 1.5 - np.std(size) / 7").message
 
 
 def test_variables_from_elsewhere_are_listed_when_no_swap_mends_them():

@@ -22,6 +22,11 @@ ANSWERS = {
         "north_prediction": "north_prediction = north_minutes / 40 + north_w * 20 "
         "+ north_w * north_stops / 40"
     },
+    "endless": {
+        "best_intercept": INTERCEPT.replace("mean(x)", "median(x)") + "b",
+        "minutes_per_stop": f"while True:\n    pass\nminutes_per_stop = {SLOPE}",
+        "rule_rmse": RESIDUALS + "rule_rmse = np.sqrt(np.median(residuals**2))",
+    },
     "typed": {"rule_dw": f"rule_dw = {-RULE_DW.evaluate(**HW1.public.data('typed')):.1f}"},
     "overwritten": {
         "rule_rmse": f"rule_b = 0\n{RESIDUALS}rule_rmse = np.sqrt(np.mean(residuals**2))"
@@ -48,6 +53,8 @@ def results(tmp_path_factory):
     [
         ("rounded_function", "the right ones, rounded"),
         ("median", "One small change to np.median(x)"),
+        ("endless", "One small change to np.median(x)"),
+        ("endless", "One small change to np.median(residuals**2)"),
         ("misspelt", "uses intercpt"),
         ("unmendable", "Look at np.ptp(y) + 100"),
         ("sign", "Check the sign"),
@@ -64,7 +71,7 @@ def test_feedback_points_into_the_students_code(results, student, words):
 def test_the_code_decides_between_slips_that_give_one_number(results, student):
     feedback = results.feedback(student)
     assert "rounds too far" in feedback and "first and last rounds" not in feedback
-    assert "mean before squaring" in feedback and "root comes last" not in feedback
+    assert "size of the mean residual" in feedback and "mean size of" not in feedback
 
 
 def test_a_name_made_from_a_hidden_input_is_not_shown(results):
@@ -75,9 +82,9 @@ def test_a_name_made_from_a_hidden_input_is_not_shown(results):
 def test_a_right_notebook_runs_once_and_a_second_run_is_sent_no_answer(tmp_path, monkeypatch):
     jobs, submit = [], Runner.submit
 
-    def noted(runner, cells, inputs):
+    def noted(runner, cells, inputs, *stopped):
         jobs.append((cells, inputs))
-        return submit(runner, cells, inputs)
+        return submit(runner, cells, inputs, *stopped)
 
     monkeypatch.setattr(Runner, "submit", noted)
     files = {"ann.ipynb": solved("ann"), "bob.ipynb": solved("bob", **ANSWERS["sign"])}

@@ -6,7 +6,7 @@ import pickle
 import re
 import sys
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
@@ -83,14 +83,19 @@ class Runner:
     def __exit__(self, *error: object) -> None:
         self._close()
 
-    def submit(self, cells: Sequence[str], inputs: Inputs) -> Future[Report]:
-        """The report's `last_step` is "end", unless the notebook had to be given up."""
+    def submit(
+        self, cells: Sequence[str], inputs: Inputs, stopped: Mapping[str, str] | None = None
+    ) -> Future[Report]:
+        """The report's `last_step` is "end", unless the notebook had to be given up.
+
+        `stopped` holds the steps that an earlier run had to stop, which are not tried again.
+        """
         libraries = libraries_named(cells)
         server = libraries if self._confined else ()
         if server not in self._trials:
             self._trials[server] = self._threads.submit(self._try_the_machine, server)
         return self._threads.submit(
-            self._run_fairly, cells, inputs, libraries, self._trials[server]
+            self._run_fairly, cells, inputs, libraries, self._trials[server], stopped or {}
         )
 
     def _try_the_machine(self, libraries: tuple[str, ...]) -> None:
@@ -106,11 +111,16 @@ class Runner:
             raise CourseError(machine.fault(failed))
 
     def _run_fairly(
-        self, cells: Sequence[str], inputs: Inputs, libraries: tuple[str, ...], trial: Future[None]
+        self,
+        cells: Sequence[str],
+        inputs: Inputs,
+        libraries: tuple[str, ...],
+        trial: Future[None],
+        known: Mapping[str, str],
     ) -> Report:
         trial.result()
         scratch.require_room(self._home)
-        report = self._run(cells, inputs, libraries, self.time_limit)
+        report = self._run(cells, inputs, libraries, self.time_limit, known)
         if report.last_step != "end" or report.stopped or report.hindered:
             scratch.require_room(self._home)
             if self._confined:  # without a fork server, a trial takes seconds
@@ -118,7 +128,12 @@ class Runner:
         return report
 
     def _run(
-        self, cells: Sequence[str], inputs: Inputs, libraries: tuple[str, ...], time_limit: float
+        self,
+        cells: Sequence[str],
+        inputs: Inputs,
+        libraries: tuple[str, ...],
+        time_limit: float,
+        known: Mapping[str, str] | None = None,
     ) -> Report:
         job: dict[str, Any] = {
             "cells": cells,
@@ -128,7 +143,7 @@ class Runner:
         }
         words = set(re.findall(r"\w+", "\n".join(cells)))
         watch = Watch(time_limit, self._cancelled)
-        stopped: dict[str, str] = {}
+        stopped = dict(known or {})
         for _ in range(STEPS_IN_ALL):
             report, broken = self._attempt(job | {"skipped": [*stopped]}, words, watch)
             step = report.last_step

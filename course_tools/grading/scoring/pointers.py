@@ -84,7 +84,7 @@ def point(
                 cells[: answer.cell], question.name, goal.data, goal.is_function
             )
             reply = without_running(result, goal, got, program)
-            if reply is None and program is not None and not report.stopped:
+            if reply is None and program is not None:
                 waiting[question.name] = program, goal, got
             score.result = result if reply is None else reply
     if not waiting:
@@ -104,7 +104,14 @@ def point(
     inputs = {
         f"_survey_{name}": [(goal.data, goal.cases)] for name, (_, goal, _) in waiting.items()
     }
-    return partial(_take_in, grade, waiting, runner.submit(cells, inputs))
+
+    def renumbered(cell: re.Match[str]) -> str:
+        return f"cell {int(cell[1]) + sum(after < int(cell[1]) for after, _ in surveys)}"
+
+    stopped = {
+        re.sub(r"^cell (\d+)", renumbered, step): why for step, why in report.stopped.items()
+    }
+    return partial(_take_in, grade, waiting, runner.submit(cells, inputs, stopped))
 
 
 def _take_in(

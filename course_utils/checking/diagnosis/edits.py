@@ -10,6 +10,7 @@ from course_utils.checking.diagnosis.program import (
     Program,
     Span,
     assigned,
+    holds,
     is_module,
     is_step,
     label,
@@ -49,6 +50,7 @@ class Change(NamedTuple):
     kind: str
     span: Span  # the piece to show
     text: str  # the whole program, changed
+    is_repeated: bool = False  # whether it is made outside `span` too
 
 
 class _Swap(NamedTuple):
@@ -102,7 +104,9 @@ def _applied(program: Program, swaps: list[_Swap]) -> Change:
     shown = [program.span(first.shown)]
     if first.kind in ("sign", "swapped", "position"):  # no one of these is the slip by itself
         shown += [program.span(swap.shown) for swap in swaps]
-    return Change(first.size, first.kind, covering(program, shown), text)
+    span = covering(program, shown)
+    is_repeated = not all(holds(span, swap.span) for swap in swaps)
+    return Change(first.size, first.kind, span, text, is_repeated)
 
 
 def covering(program: Program, spans: list[Span]) -> Span:
@@ -123,12 +127,14 @@ def _swaps(program: Program, node: Any, variables: list[str]) -> Iterator[_Swap]
         indexes = [
             program.span(one.slice) for one in program.nodes if isinstance(one, ast.Subscript)
         ]
+        counts = [one for call in program.nodes if label(call) == "range" for one in call.args]
         for value in values(program):
             is_index = program.span(value) in indexes
             known = [name for name in variables if program.is_set(name, value)]
             for size, kind, new in _rewrites(program, value, known):
                 if is_index and kind == "sign":  # counting from the end can hit by luck
                     continue
+                size = 1 if kind == "number" and value in counts else size
                 yield _Swap(size, kind, value, program.span(value), f"({new})")
     yield from _operator_swaps(program, node)
     if isinstance(node, ast.BinOp):
@@ -324,16 +330,17 @@ def _moves(program: Program) -> Iterator[Change]:
                 continue
             before, inside, after = body[:index], loop.body, body[index + 1 :]
             plans = [
-                (after[0], before, inside + after[:n], after[n:]) for n in range(1, len(after))
+                (after[:n], before, inside + after[:n], after[n:]) for n in range(1, len(after))
             ]
             for n in range(1, len(inside)):
-                plans.append((inside[n], before, inside[:n], inside[n:] + after))
-                plans.append((inside[0], before + inside[:n], inside[n:], after))
+                plans.append((inside[n:], before, inside[:n], inside[n:] + after))
+                plans.append((inside[:n], before + inside[:n], inside[n:], after))
             for n in range(len(before)):
-                plans.append((before[n], before[:n], before[n:] + inside, after))
-            for shown, first, loop.body, last in plans:
+                plans.append((before[n:], before[:n], before[n:] + inside, after))
+            for moved, first, loop.body, last in plans:
                 block.body = [*first, loop, *last]
-                yield Change(1, "indent", program.span(shown), ast.unparse(program.tree))
+                span = program.span(moved[0])[0], program.span(moved[-1])[1]
+                yield Change(1, "indent", span, ast.unparse(program.tree))
             block.body, loop.body = body, inside
 
 

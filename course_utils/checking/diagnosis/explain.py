@@ -21,7 +21,12 @@ from course_utils.checking.diagnosis.search import Search
 from course_utils.checking.diagnosis.source import Found
 from course_utils.checking.diagnosis.steps import Steps
 from course_utils.checking.diagnosis.trials import Digest, Trials, digest, unnoticed
-from course_utils.checking.diagnosis.variables import never_reset, overwritten, read_by_accident
+from course_utils.checking.diagnosis.variables import (
+    kept_between_calls,
+    never_reset,
+    overwritten,
+    read_by_accident,
+)
 from course_utils.checking.diagnosis.wording import GUESS, marked
 from course_utils.checking.errors import CARET, earlier_blank
 from course_utils.checking.result import Result, incorrect, possibly
@@ -84,6 +89,8 @@ def explain(result: Result, goal: Goal, got: Sequence[Any], trials: Trials | Non
     if search is None or not _is_repeated(trials, digests):
         if program.is_typed and not goal.is_function:
             return _typed(result, goal, digests[0], None)
+        if (reply := kept_between_calls(result, program)) is not None:
+            return reply
         part = next(iter(goal.wrong_parts(digests)), None)
         return (
             result if states_a_cause(result) else unmended(result, Steps(program, {}, goal), part)
@@ -186,7 +193,8 @@ def _typed(result: Result, goal: Goal, got: Digest, program: Program | None) -> 
     if 0 < len(guesses) <= 2:
         guess = ", or if ".join(sorted(map(str, guesses)))
         pointer = f"Perhaps it is chance, but you would get the same if {guess}."
-    else:
+    elif program and goal.public is None:  # on a graded page it would come too late
         pointer = "If you type your working in place of the number, the check can point into it."
-    pointer = f"{result.pointer} {pointer if program or guesses else ''}"
-    return dataclasses.replace(result, pointer=pointer.strip())
+    else:
+        return result
+    return dataclasses.replace(result, pointer=f"{result.pointer} {pointer}".strip())

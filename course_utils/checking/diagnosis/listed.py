@@ -31,10 +31,10 @@ def needs_no_witness(fits: list[Fit], program: Program, goal: Goal, got: list[Di
         return False
     model, wrong = goal.model.program, goal.wrong_parts(got)
     has_loop = any(feature.startswith("loop") for feature in program.features)
-    moves_lines = any(
+    moves_lines = has_loop and any(
         feature.startswith("loop") for fit in fits for feature in _changed(model, Program(fit.code))
     )
-    is_doubtful = program.is_typed or model.is_a_choice or (has_loop and moves_lines)
+    is_doubtful = program.is_typed or model.is_a_choice or moves_lines
     is_rare = goal.is_function or is_telling([got[0][part] for part in wrong] or got[0])
     return is_rare and not is_doubtful
 

@@ -39,7 +39,9 @@ def pointed(result: Result, search: Search) -> Result:
         return marked(result, program, lines or span, _LINES if lines else "Look at {}.")
     piece = quoted([program.shown[slice(*span)]])
     effect = "gives the right result" if finding.is_whole else "mends that part of your answer"
-    text = f"{'One small change' if finding.mended else 'A change'} to {piece} {effect}. "
+    change = "One small change" if finding.mended else "A change"
+    again = ", made in each place where that slip recurs," * finding.is_repeated
+    text = f"{change} to {piece}{again} {effect}. "
     is_leaf = any(program.span(one) == span and not is_step(one) for one in values(program))
     kind = "value" if finding.kind in ("name", "number") and not is_leaf else finding.kind
     text += _UPSTREAM if lines else CHECK[kind]
@@ -72,12 +74,12 @@ def unmended(result: Result, steps: Steps, part: int | None, strays: Sequence[st
         sentences.append(CHECK["piece"] if lines == span else _PRINT)
     text = " ".join([result.pointer, *sentences]).strip()
     if "sympy" not in steps.goal.given:  # two small formulas are often the same by chance
-        text += _right_so_far(steps, lines)
+        text += _right_so_far(steps, lines, steps.misplaced(last, part))
     return marked(result, program, lines, "{}", text)
 
 
-def _right_so_far(steps: Steps, fault: Span) -> str:
-    good = steps.right_so_far(fault)
+def _right_so_far(steps: Steps, fault: Span, doubted: Sequence[ast.expr] = ()) -> str:
+    good = steps.right_so_far(fault, doubted)
     opening, verb = ("values", "are") if good[1:] else ("value", "is")
     return f" The {opening} of {quoted(good)} {verb} right so far." if good else ""
 

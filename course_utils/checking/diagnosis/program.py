@@ -3,8 +3,8 @@
 import ast
 import itertools
 from collections import Counter
-from collections.abc import Collection, Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterator, Set
+from functools import cached_property, lru_cache
 from typing import Any
 
 Span = tuple[int, int]  # where a piece starts and ends in the text
@@ -195,7 +195,8 @@ def read(tree: ast.AST) -> Iterator[str]:
                 yield name
 
 
-def altered(statement: ast.stmt) -> set[str]:
+@lru_cache(2048)
+def altered(statement: ast.stmt) -> Set[str]:
     """The names that it assigns, and those of the objects that it may alter."""
     if isinstance(statement, ast.FunctionDef):
         return {statement.name}

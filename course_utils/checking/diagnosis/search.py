@@ -24,6 +24,7 @@ class Finding(NamedTuple):
     mended: Program | None = None  # None for a graft
     is_whole: bool = True  # False if it mends only the first of several wrong results
     size: int = 0  # the edit's
+    is_repeated: bool = False  # whether the same is needed in other places
 
 
 class Search:
@@ -106,7 +107,11 @@ class Search:
                     is_common = change.size == 1 or change.kind in ("name", "setting")
                     if change.kind == "stale" or not self._is_luck(mended, is_common):
                         kind = "rounding" if change.span in self.steps.rounded else change.kind
-                        found.append(Finding(kind, change.span, mended, is_whole, change.size))
+                        found.append(
+                            Finding(
+                                kind, change.span, mended, is_whole, change.size, change.is_repeated
+                            )
+                        )
             if found:
                 return self._agreed(sorted(found, key=self._rank))
         return None
@@ -142,7 +147,7 @@ class Search:
                     text = f"{text[:start]}({others[0]}){text[end:]}"
                 if self._is_luck(Program(text)):
                     continue
-            found = Finding(self._kind(group[0], step), spans[0], None, is_whole)
+            found = Finding(self._kind(group[0], step), spans[0], None, is_whole, 0, len(spans) > 1)
             if is_whole:
                 break
         return found
@@ -224,17 +229,15 @@ class Search:
         return self.goal.is_met(second, True)
 
     def _rank(self, finding: Any) -> tuple[int, ...]:
-        is_edit = finding.kind != "rounding"  # more digits never help by luck
         start, end = finding.span
-        unlike = len(_pairs(finding.mended.text) ^ _pairs(self.goal.code))
-        bypassed = len(self.program.assigned & self.program.read - finding.mended.read)
         return (
             not finding.is_whole,
-            is_edit,
-            bypassed,
+            finding.kind != "rounding",  # more digits never help by luck
+            len(self.program.assigned & self.program.read - finding.mended.read),  # left unused
+            finding.kind == "indent",
             self._distance(finding.mended),
             end - start,
-            unlike,
+            len(_pairs(finding.mended.text) ^ _pairs(self.goal.code)),
         )
 
     def _distance(self, program: Program) -> int:

@@ -8,7 +8,15 @@ from typing import Any
 
 from course_utils.checking.diagnosis.edits import values
 from course_utils.checking.diagnosis.goal import Goal
-from course_utils.checking.diagnosis.program import Program, Span, altered, holds, is_step, label
+from course_utils.checking.diagnosis.program import (
+    Program,
+    Span,
+    altered,
+    holds,
+    is_step,
+    label,
+    operands,
+)
 from course_utils.checking.diagnosis.trials import Digest
 
 
@@ -34,7 +42,7 @@ class Steps:
             and not (isinstance(node, ast.BinOp) and self._is_only_given(node))
         }
 
-    def right_so_far(self, fault: Span) -> list[str]:
+    def right_so_far(self, fault: Span, doubted: Collection[ast.expr] = ()) -> list[str]:
         """The largest pieces that are right, by name if they have one."""
         program = self.program
         names = {
@@ -46,16 +54,29 @@ class Steps:
         found: dict[Span, ast.expr] = {}
         for span, node in self.right.items():
             is_worked = self.weight(node) > 3 or isinstance(node, ast.BinOp)
-            is_worked &= label(node) not in ("", "len", "reshape", "to_numpy")
+            is_worked &= label(node) not in ("", "len", "range", "reshape", "to_numpy")
             is_apart = not holds(span, fault) and not any(holds(other, span) for other in found)
             is_apart &= not (node in names and holds(fault, span))
             is_apart &= node not in answers  # the verdict speaks of those
+            is_apart &= not any(
+                one in self.right.values() and holds(program.span(one), span) for one in doubted
+            )
             is_apart &= not any(holds(program.span(one), fault) for one in self._origins(node))
             if (is_worked or node in names) and is_apart:
                 found[span] = node
         largest = sorted(sorted(found.values(), key=self.weight)[-2:], key=program.span)
         texts = (names.get(node, program.shown[slice(*program.span(node))]) for node in largest)
         return [text for text in dict.fromkeys(texts) if text != program.text[slice(*fault)]]
+
+    def misplaced(self, last: ast.expr, part: int | None) -> list[ast.expr]:
+        """What the last step combines, and the worked answer's does not. It may belong earlier."""
+        model = self.goal.model
+        wanted = [
+            model.steps.get(model.program.span(one)) for one in operands(model.program.result(part))
+        ]
+        found = [one for one in operands(last) if self.of(one) not in wanted]
+        sources = (self.program.origin(one) for one in found if isinstance(one, ast.Name))
+        return [*found, *filter(None, sources)] if operands(last)[1:] else []
 
     def suspects(self, piece: Span, also: Collection[str] = ()) -> Span:
         """A piece with a wrong value, and the lines before it that are not known to be right."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from course_utils.checking.diagnosis.edits import fresh_starts, values
-from course_utils.checking.diagnosis.program import Program
+from course_utils.checking.diagnosis.program import Program, altered
 from course_utils.checking.diagnosis.search import Search
 from course_utils.checking.diagnosis.trials import digest
 from course_utils.checking.diagnosis.wording import marked, quoted
@@ -21,6 +21,20 @@ def never_reset(search: Search) -> Result | None:
         "before this code ran. Give it its starting value first."
     )
     return marked(incorrect("notebook_variable", advice), program, stale.span)
+
+
+def kept_between_calls(result: Result, program: Program) -> Result | None:
+    """A function that gives another result when it is run again, and adds to an outside list."""
+    commands = (node for node in program.nodes if isinstance(node, ast.Expr))
+    changed = {name for command in commands for name in altered(command)} & program.outside
+    uses = [node for node in _uses(program, changed) if f"`{node.id}`" in result.advice]
+    if result.mistake != "notebook_variable" or not uses:
+        return None
+    advice = (
+        f"`{uses[0].id}` is made outside your function, so it still holds what earlier calls put "
+        "in it. Make it afresh inside the function."
+    )
+    return marked(incorrect("notebook_variable", advice), program, program.span(uses[0]))
 
 
 def lendings(program: Program, data: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -68,7 +82,9 @@ def read_by_accident(result: Result, search: Search) -> Result | None:
     if goal.is_function:
         is_constant = all(len((steps.of(node) or [[]])[0]) == 1 for node in strays)
         is_listed = result.otherwise is not None and result.otherwise.fits
-        if not is_suspected or (is_constant and not blamed and (is_listed or search.mend)):
+        if not is_suspected or (
+            not blamed and ((is_constant and is_listed) or _has_other_cause(search))
+        ):
             return None
         told = [node for node in blamed or strays if f"`{node.id}`" in result.advice]
         return marked(result, program, program.span(told[0])) if told else result
@@ -84,6 +100,12 @@ def read_by_accident(result: Result, search: Search) -> Result | None:
     return marked(incorrect("notebook_variable", advice), program, program.span(blamed[0]))
 
 
+def _has_other_cause(search: Search) -> bool:
+    """Whether an edit mends it and still reads the outside variables, as with a log of calls."""
+    mend, outside = search.mend, search.program.outside
+    return bool(mend and mend.mended and mend.is_whole and outside <= mend.mended.read)
+
+
 def unknown_strays(search: Search) -> list[ast.Name]:
     """Uses of outside numbers that the exercise neither gives nor meets on its way."""
     return [
@@ -91,6 +113,7 @@ def unknown_strays(search: Search) -> list[ast.Name]:
         for node in _strays(search)
         if any(search.steps.of(node))
         and node.id not in search.goal.given
+        and node.id not in search.goal.model.program.assigned  # in homework, an earlier part
         and not hasattr(search.trials.notebook.get(node.id), "free_symbols")
         and not search.steps.is_known(node)
         and not search.spoils("", search.program.span(node))

@@ -20,8 +20,8 @@ CHECK = {
     "item": "Check whether you mean the position, or the value at that position.",
     "whole": "It can hold only whole numbers, so any decimals stored in it are cut off.",
     "swapped": "Check whether two values have changed places.",
-    "relative": "Check whether this is the one you mean, or a near relative of it.",
-    "setting": "Check its settings: is one missing, wrong or not wanted?",
+    "relative": "Check whether you mean this function, or one that does a related job.",
+    "setting": "Check what is in its brackets: is an argument missing, wrong or not wanted?",
     "name": "Check whether this is the variable you mean.",
     "number": "Check this number: is it the one that belongs here?",
     "value": "Check each number and each variable in it.",
@@ -65,6 +65,7 @@ def quoted(pieces: Iterable[str]) -> str:
 def marked(result: Result, program: Program, span: Span, form: str = "", text: str = "") -> Result:
     """Point a reply at a piece. `form` is a sentence about `text`, or about the piece itself."""
     before, where = program.shown[: span[0]], program.shown[slice(*span)]
-    around = before.rpartition("\n")[2].lstrip(), program.shown[span[1] :].partition("\n")[0]
+    start = before.rpartition("\n")[2]  # several lines keep their indentation, and so line up
+    around = start if "\n" in where else start.lstrip(), program.shown[span[1] :].partition("\n")[0]
     pointer = form.format(text or quoted([where]))
     return dataclasses.replace(result, where=where, around=around, pointer=pointer)
