@@ -173,7 +173,8 @@ ITEMS: Items = [
             ),
             Mistake(
                 "missing_star",
-                f"That adds on the inside's derivative. It should multiply: `* (-{BRACKET.fall})`.",
+                "That adds on the inside's derivative, where the chain rule multiplies by it. "
+                "Check for a missing `*`.",
                 f"2 * {INSIDE} - {BRACKET.fall}",
             ),
         ],

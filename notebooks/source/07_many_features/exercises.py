@@ -220,7 +220,7 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "reference_price",
-                "That is the rent in Hills. Add Harbour's weight.",
+                "That is the rent in Hills. This flat is in another district.",
                 "right - harbour",
             ),
             Mistake(

@@ -306,8 +306,8 @@ ITEMS: Items = [
         mistakes=[
             Mistake(
                 "interaction_as_slope",
-                "The interaction's row is the difference between the two slopes. Add it to the "
-                "reference's slope.",
+                "The interaction's row is the difference between the two slopes. It is not the "
+                "slope of either kiln.",
                 "(coef[3], old_extra, same_at)",
             ),
             Mistake(

@@ -205,7 +205,7 @@ READING_DB = letter_key(
     "are 3 minutes too long on average.",
     A=(
         "sign_and_factor",
-        "The derivative is −2 times the mean residual. Use both the − and the 2.",
+        "Write the derivative in terms of the mean residual, and check its sign and its size.",
     ),
     B=("no_factor_two", "The direction is right. But the derivative has a factor of 2 in it."),
     C=("sign", "A positive derivative means that raising the line makes the loss worse."),

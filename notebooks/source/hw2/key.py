@@ -209,7 +209,7 @@ SAME_PROGRESS = letter_key(
         "factor_for_rate",
         "0.6 is the factor at η = 0.2. Work out the factor that each rate gives.",
     ),
-    B=("rate_doubled", "Each step multiplies the gap by 1 − 2η. Work that out for both rates."),
+    B=("rate_doubled", "Twice the rate is not the same speed. Work out the factor for both rates."),
     C=("one_step_rate", "At 0.5 the factor is 0, so that run reaches the bottom in one step."),
 )
 
@@ -241,7 +241,8 @@ STEPS_NEEDED = Function(
         ),
         Mistake(
             "no_factor_two",
-            "That is the count for a factor of 1 − η. Each step multiplies the gap by 1 − 2η.",
+            "Your gap changes as if the rate were half as large. Check your factor against the "
+            "example in the question.",
             Edit("2 * ", ""),
         ),
         Mistake(

@@ -346,7 +346,12 @@ LARGEST_STEP = Function(
     """,
     cases=lambda random: [
         (random.normal(20, spreads, (12, len(spreads))), sign * np.array(weights))
-        for spreads, weights in [([1, 30, 4], [4.2, -0.6, 1.3]), ([9, 2], [1.7, -2.9])]
+        for spreads, weights in [
+            ([1, 30, 4], [4.2, -0.6, 1.3]),
+            ([9, 2], [1.7, -2.9]),
+            ([1, 30, 4], [8.5, 0.2, -6.1]),  # neither the widest nor the heaviest wins
+            ([6, 2, 9, 4], [0.3, -9.3, 0.8, 1.1]),  # the narrowest wins
+        ]
         for sign in (1, -1)
     ],
     mistakes=[
@@ -367,6 +372,12 @@ LARGEST_STEP = Function(
             "That is the size of the largest weight. A weight is the move for one unit, and each "
             "feature has a unit of its own.",
             "np.max(np.abs(w))",
+        ),
+        Mistake(
+            "widest_feature_only",
+            "That is the move for the feature that varies most. Another can move the prediction "
+            "further, if its weight is large enough.",
+            "np.abs(w)[np.argmax(np.std(X, axis=0))] * np.max(np.std(X, axis=0))",
         ),
         Mistake(
             "divided_by_spread",
