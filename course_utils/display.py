@@ -17,6 +17,7 @@ def as_html(text: str) -> str:
 
 def code_block(text: str) -> str:
     style = "margin:.5em 0;white-space:pre-wrap;overflow-wrap:anywhere;line-height:1.4"
+    style += ";font-family:var(--jp-code-font-family,monospace)"  # so that columns line up
     return f'<pre style="{style}">{html.escape(text)}</pre>'
 
 

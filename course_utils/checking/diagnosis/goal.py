@@ -8,7 +8,7 @@ from typing import Any
 
 from course_utils.checking.diagnosis.edits import changes
 from course_utils.checking.diagnosis.guards import is_data
-from course_utils.checking.diagnosis.program import Program, Span, is_step, label
+from course_utils.checking.diagnosis.program import Span, is_step, label, parsed
 from course_utils.checking.diagnosis.trials import Digest, Trials, digest
 
 
@@ -24,7 +24,7 @@ class Goal:
 
     @cached_property
     def model(self) -> Trials:
-        return Trials(Program(self.code), self.given, self.cases)
+        return Trials(parsed(self.code), self.given, self.cases)
 
     @cached_property
     def expected(self) -> list[list[Digest]]:

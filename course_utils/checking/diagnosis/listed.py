@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 
 from course_utils.checking.diagnosis.goal import Goal, is_telling
-from course_utils.checking.diagnosis.program import Program, label
+from course_utils.checking.diagnosis.program import Program, label, parsed
 from course_utils.checking.diagnosis.search import Search
 from course_utils.checking.diagnosis.trials import Digest, digest
 from course_utils.checking.result import Fit
@@ -32,7 +32,7 @@ def needs_no_witness(fits: list[Fit], program: Program, goal: Goal, got: list[Di
     model, wrong = goal.model.program, goal.wrong_parts(got)
     has_loop = any(feature.startswith("loop") for feature in program.features)
     moves_lines = has_loop and any(
-        feature.startswith("loop") for fit in fits for feature in _changed(model, Program(fit.code))
+        feature.startswith("loop") for fit in fits for feature in _changed(model, parsed(fit.code))
     )
     is_doubtful = program.is_typed or model.is_a_choice or moves_lines
     is_rare = goal.is_function or is_telling([got[0][part] for part in wrong] or got[0])
@@ -41,7 +41,7 @@ def needs_no_witness(fits: list[Fit], program: Program, goal: Goal, got: list[Di
 
 def is_spelled_out(fit: Fit, theirs: Program, model: Program, part: int | None = None) -> bool:
     """Whether the code has every operation of a mistake's formula, and ends with the same one."""
-    variant = Program(fit.code)
+    variant = parsed(fit.code)
     added = variant.features - model.features
     is_alike = _outermost(theirs, part) == _outermost(variant, part)
     return fit.is_formula and is_alike and bool(added) and not added - theirs.features
@@ -49,7 +49,7 @@ def is_spelled_out(fit: Fit, theirs: Program, model: Program, part: int | None =
 
 def is_borne_out(fit: Fit, search: Search) -> bool | None:
     """True, False, or None if the code does not say."""
-    theirs, model, variant = search.program, search.goal.model.program, Program(fit.code)
+    theirs, model, variant = search.program, search.goal.model.program, parsed(fit.code)
     mend = search.mend
     is_one = mend and mend.kind == "number" and search.steps.seen.get(mend.span) == [[1]]
     if is_one and variant.features < model.features:  # a factor typed as 1 is not one left out

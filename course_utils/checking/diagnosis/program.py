@@ -141,6 +141,12 @@ class Program:
         return found
 
 
+@lru_cache(256)
+def parsed(text: str) -> Program:
+    """For code that is met again and again, such as a worked answer or a handout's cell."""
+    return Program(text)
+
+
 def label(node: ast.AST) -> str:
     """What a node does, in a word. `np.mean(x)` and `x.mean()` are both "mean"."""
     match node:

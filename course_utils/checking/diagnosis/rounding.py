@@ -1,13 +1,14 @@
 """Take `round` out of a program. With every digit, two ways of working seldom agree by luck."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from course_utils.checking.diagnosis.program import Program, Span, holds, is_module, label, operands
 
 
 def unrounded(program: Program) -> Program:
-    calls = _roundings(program)
+    calls = _roundings(program) if re.search(r"round\b|\bint\b", program.text) else []
     return Program(_without(program, calls), program.text) if calls else program
 
 

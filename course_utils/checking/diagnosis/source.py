@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from course_utils.checking.diagnosis.program import Program, altered, assigned, read
+from course_utils.checking.diagnosis.program import Program, altered, assigned, parsed, read
 from course_utils.data import COURSE_ROOT
 
 _LONGEST_CELL, _LONGEST_PROGRAM, _CELLS_BACK = 100_000, 4000, 200
@@ -39,7 +39,7 @@ def definition(function: Any) -> str | None:
     if not isinstance(function, types.FunctionType):
         return None
     code = function.__code__
-    cell = _parsed("".join(linecache.getlines(code.co_filename)))
+    cell = _cell("".join(linecache.getlines(code.co_filename)))
     found = [
         node
         for node in cell.nodes
@@ -56,7 +56,7 @@ def of_value(known: Collection[str]) -> Found | None:
         frame = frame.f_back
     if frame is None:
         return None
-    cell = _parsed("".join(linecache.getlines(frame.f_code.co_filename)))
+    cell = _cell("".join(linecache.getlines(frame.f_code.co_filename)))
     place = next(itertools.islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
     calls = [
         node
@@ -87,7 +87,7 @@ def from_cells(
     for text in reversed(cells):
         if not any(name in text for name in needed):
             continue
-        cell, is_home = _parsed(text), len(kept) == 1
+        cell, is_home = _cell(text), len(kept) == 1
         for statement in reversed(cell.tree.body):
             if not any(name in cell.piece(statement) for name in needed):
                 continue
@@ -110,7 +110,7 @@ def from_cells(
     if only_functions and len(kept) == 1:  # such as a library's function under another name
         return None
     text = "\n".join(kept)
-    return Program(text) if len(text) < _LONGEST_PROGRAM else None
+    return parsed(text) if len(text) < _LONGEST_PROGRAM else None
 
 
 def _statements_before(cell: Program, block: Any, start: int) -> list[str]:
@@ -132,7 +132,7 @@ def _text(cell: Program, node: Any) -> str:
 
 
 @lru_cache(256)
-def _parsed(text: str) -> Program:
+def _cell(text: str) -> Program:
     plain_python = re.sub(r"(?m)^[%!].*", "", re.sub(r"\r\n?", "\n", text))
     try:
         return Program(plain_python if len(text) < _LONGEST_CELL else "")
