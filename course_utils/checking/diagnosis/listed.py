@@ -72,7 +72,7 @@ def is_borne_out(fit: Fit, search: Search) -> bool | None:
         return True
     is_chance = not fit.is_exact and not search.may_round
     is_other = mend and mend.kind in ("brackets", "minus", "indent", "update", "number", "rounding")
-    return False if is_other or (is_chance and mend) else None
+    return False if is_other or (is_chance and search.finding) else None
 
 
 def _changed(before: Program, after: Program) -> set[str]:

@@ -40,7 +40,9 @@ def pointed(result: Result, search: Search) -> Result:
     piece = quoted([program.shown[slice(*span)]])
     effect = "gives the right result" if finding.is_whole else "mends that part of your answer"
     change = "One small change" if finding.mended else "A change"
-    again = ", made in each place where that slip recurs," * finding.is_repeated
+    again = ", made in each place where that slip recurs," * (
+        finding.is_repeated and finding.kind != "swapped"
+    )
     text = f"{change} to {piece}{again} {effect}. "
     is_leaf = any(program.span(one) == span and not is_step(one) for one in values(program))
     kind = "value" if finding.kind in ("name", "number") and not is_leaf else finding.kind
