@@ -39,7 +39,8 @@ class Plot(Exercise):
         if any(_same(dots, _dots(self.evaluate(form))) for form in (None, *self.also_right)):
             if answer.get_xlabel().strip() and answer.get_ylabel().strip():
                 return Result("correct")
-            return incorrect("no_labels", "The dots are right. Now label both axes.")
+            advice = "The dots are right. Now label both axes: `ax.set(xlabel=…, ylabel=…)`."
+            return incorrect("no_labels", advice)
         expected = _dots(self.model)
         fits = self.fits(lambda axes: _same(dots, _dots(axes)))
         result = fits[0].result() if fits else _general_diagnosis(dots, expected)
@@ -64,9 +65,7 @@ class Plot(Exercise):
                 return dataclasses.replace(found, mistake=found.mistake or result.mistake)
         if not any(is_right):  # the slip may be in anything that both axes come from
             return result
-        piece = along[axis]
-        piece = (isinstance(piece, ast.Name) and program.origin(piece)) or piece
-        return marked(result, program, program.span(piece), "Look at {}.")
+        return marked(result, program, program.span(along[axis]), "Look at {}.")
 
     def _execute(self, code: str, overrides: dict[str, Any]) -> dict[str, Any]:
         from matplotlib.figure import Figure

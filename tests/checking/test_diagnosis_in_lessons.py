@@ -114,6 +114,33 @@ def test_with_no_mend_the_mark_holds_every_line_that_could_be_at_fault(name, cel
     assert slip in result.where and "right so far" not in result.message
 
 
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("step_by_hand", "next_w = 1 - 0.1 * 3.33\nnext_b = 1 - 0.1 * 1.33"),
+        ("area_per_bedroom", "extra_area = round(121716 / 314)"),
+    ],
+)
+def test_a_rounded_number_in_the_wrong_place_is_not_blamed_on_rounding(name, cell):
+    assert "round" not in (result := reply(find_exercise(name), cell)).advice + result.pointer
+
+
+def test_beside_a_named_mistake_a_right_line_further_up_is_not_marked():
+    cell = """
+def normal_equations(X, y):
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = np.linalg.solve(A.T @ A, A.T @ y)
+    return theta
+"""
+    result = reply(find_exercise("normal_equations"), cell)
+    assert result.mistake and result.where is None
+
+
+def test_among_several_typed_numbers_the_wrong_one_is_marked():
+    cell = "total_x, total_y, total_xy, total_xx = 14, 38, 147, 62"
+    assert reply(find_exercise("taxi_sums"), cell).where == "147"
+
+
 def test_edits_to_a_fit_print_nothing():
     cell = "x, y = [22, 23], [410, 470]\nw_degrees, b_degrees = np.polyfit(x, y, 1)"
     script = (

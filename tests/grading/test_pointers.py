@@ -91,4 +91,4 @@ def test_a_right_notebook_runs_once_and_a_second_run_is_sent_no_answer(tmp_path,
     assert grade(write_files(tmp_path / "in", files), tmp_path / "out").rows["ann"]["score"] == FULL
     (second,) = [inputs for _, inputs in jobs if any("survey" in name for name in inputs)]
     data = homework("hw1").public.data("bob")
-    assert str(second) == str({"_survey_north_prediction": [(data, [None])]})
+    assert str(second) == str({"_survey_north_prediction": [(data, [None], 1)]})

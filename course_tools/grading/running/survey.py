@@ -29,14 +29,14 @@ class Survey:
     def __init__(self, text: str, notebook: Mapping[str, Any]) -> None:
         self._program, self._notebook = Program(text), dict(notebook)
 
-    def __call__(self, data: Mapping[str, Any], cases: Sequence[Any]) -> list[Any]:
+    def __call__(self, data: Mapping[str, Any], cases: Sequence[Any], effort: float) -> list[Any]:
         trials = Trials(self._program, {**data, **self._notebook}, cases)
         with unnoticed():
             steps = [[span, *digests] for span, digests in trials.steps.items()]
             results = [
                 _results(trials, text, lent)
                 for text, lent in variations(trials.program, data)
-                if trials.share_used < 1
+                if trials.share_used < effort
             ]
         return [steps, results, trials.failure or [], trials.was_stopped]
 

@@ -102,7 +102,8 @@ def point(
     for after, cell in sorted(surveys, reverse=True):
         cells.insert(after, cell)
     inputs = {
-        f"_survey_{name}": [(goal.data, goal.cases)] for name, (_, goal, _) in waiting.items()
+        f"_survey_{name}": [(goal.data, goal.cases, _effort(grade, name))]
+        for name, (_, goal, _) in waiting.items()
     }
 
     def renumbered(cell: re.Match[str]) -> str:
@@ -125,6 +126,12 @@ def _take_in(
                 trials = Reported(program, goal, sent.outcomes[0].value)
                 score.result = explain(score.result, goal, got, trials)
                 score.result.evidence = ""  # it holds a hidden input and the right answer
+
+
+def _effort(grade: Grade, name: str) -> float:
+    """The commonest edits come first, and are enough to weigh a listed mistake that fits."""
+    result = grade.scores[name].result
+    return 0.3 if result is not None and result.fits else 1
 
 
 def _goal(homework: KeyedHomework, question: KeyedTask, report: Report) -> Goal:

@@ -1,5 +1,6 @@
 """Turn the verdict on a wrong answer into a reply that its code bears out."""
 
+import ast
 import contextlib
 import dataclasses
 import math
@@ -83,7 +84,8 @@ def explain(result: Result, goal: Goal, got: Sequence[Any], trials: Trials | Non
     assert trials is not None
     program = trials.program
     runs = bool(trials.steps or trials.failure) and not trials.was_stopped
-    search = Search(trials, goal) if runs else None
+    # If the numbers are right and only their form is wrong, any idle edit would pass for a mend.
+    search = Search(trials, goal) if runs and not goal.is_met(digests, loosely=True) else None
     if search and (reply := never_reset(search)) is not None:
         return reply
     if search is None or not _is_repeated(trials, digests):
@@ -124,7 +126,14 @@ def _at_a_glance(
 ) -> Result | None:
     is_value = not goal.is_function
     if program is None or (is_value and program.is_typed and not program.outside - {"np"}):
-        return _typed(result, goal, got[0], program)
+        result, wrong = _typed(result, goal, got[0], program), goal.wrong_parts(got)
+        if (
+            program
+            and len(wrong) == 1
+            and isinstance(part := program.result(wrong[0]), ast.Constant | ast.UnaryOp)
+        ):
+            return marked(result, program, program.span(part), "{}", result.pointer or " ")
+        return result
     if carets := [node for node in program.nodes if label(node) == "BitXor"]:
         return marked(incorrect("caret_for_power", CARET), program, program.span(carets[0]))
     return None

@@ -47,6 +47,16 @@ def is_spelled_out(fit: Fit, theirs: Program, model: Program, part: int | None =
     return fit.is_formula and is_alike and bool(added) and not added - theirs.features
 
 
+def is_mirrored(fit: Fit, theirs: Program, model: Program) -> bool | None:
+    """Whether the code has each call that a mistake adds, and lacks those that it takes away."""
+    variant = parsed(fit.code)
+    there = _words(variant.features - model.features)
+    gone = _words(model.features - variant.features) - variant.features.keys()
+    if not there <= theirs.features.keys():
+        return False
+    return True if there or (gone and not gone & theirs.features.keys()) else None
+
+
 def is_borne_out(fit: Fit, search: Search) -> bool | None:
     """True, False, or None if the code does not say."""
     theirs, model, variant = search.program, search.goal.model.program, parsed(fit.code)
@@ -62,12 +72,8 @@ def is_borne_out(fit: Fit, search: Search) -> bool | None:
     mended = _changed(theirs, mend.mended) if mend and mend.mended else set()
     if mended & _changed(model, variant) and (is_alike or not fit.is_formula):
         return True
-    if search.trials.failure:  # the same error: is the same thing there, or missing?
-        there = _words(variant.features - model.features)
-        gone = _words(model.features - variant.features) - variant.features.keys()
-        if not there <= theirs.features.keys():
-            return False
-        return True if there or (gone and not gone & theirs.features.keys()) else None
+    if search.trials.failure:
+        return is_mirrored(fit, theirs, model)
     if not search.goal.is_function and is_spelled_out(fit, theirs, model, search.part):
         return True
     is_chance = not fit.is_exact and not search.may_round

@@ -4,7 +4,15 @@ import ast
 from collections.abc import Sequence
 
 from course_utils.checking.diagnosis.edits import values
-from course_utils.checking.diagnosis.program import Program, Span, holds, is_step, label, operands
+from course_utils.checking.diagnosis.program import (
+    Program,
+    Span,
+    altered,
+    holds,
+    is_step,
+    label,
+    operands,
+)
 from course_utils.checking.diagnosis.search import Finding, Search
 from course_utils.checking.diagnosis.steps import Steps
 from course_utils.checking.diagnosis.variables import unknown_strays
@@ -13,6 +21,9 @@ from course_utils.checking.result import Result
 
 _NO_CAUSE = (None, "exception", "wrong_shape", "ignores_inputs")
 _FAMILIES = {"Add": "sum", "Sub": "sum", "Mult": "product", "Div": "product"}
+# Other changes, such as to the order of two columns, could as well be made further down.
+_PLAIN_SLIPS = {"brackets", "minus", "nesting", "sign", "reversed", "operator", "comparison"}
+_PLAIN_SLIPS |= {"update", "relative", "name", "number", "count", "indent", "line", "rounding"}
 _LINES = "Look at the marked lines."
 _PRINT = "Print what each one gives, and compare it with what you expect."
 _UPSTREAM = "The slip is in that piece, or in the marked lines that lead to it."
@@ -34,6 +45,7 @@ def pointed(result: Result, search: Search) -> Result:
     span, lines = _with_partners(steps, finding, is_named), _with_sources(steps, finding)
     if states_a_cause(result):  # the advice is enough, and a doubtful mark would only mislead
         is_apt = lines is None and not search.spoils(finding.kind, finding.span)
+        is_apt &= finding.kind in _PLAIN_SLIPS or _is_in_last_line(program, span)
         return marked(result, program, span, "Look at {}.") if is_apt else result
     if is_named:
         return marked(result, program, lines or span, _LINES if lines else "Look at {}.")
@@ -97,6 +109,17 @@ def _with_sources(steps: Steps, finding: Finding) -> Span | None:
         return None
     lines = steps.suspects(finding.span, [name] * is_bypassed)
     return None if lines == finding.span else lines
+
+
+def _is_in_last_line(program: Program, span: Span) -> bool:
+    answers = {program.piece(node) for node in program.handover}
+    return any(
+        holds(program.span(node), span)
+        for node in program.nodes
+        if isinstance(node, ast.Return | ast.Lambda)
+        or node is program.tree.body[-1]
+        or (isinstance(node, ast.Assign) and altered(node) & answers)
+    )
 
 
 def _unused_parameters(program: Program) -> set[str]:

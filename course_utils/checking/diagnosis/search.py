@@ -106,7 +106,8 @@ class Search:
                     mended = Program(change.text)
                     is_common = change.size == 1 or change.kind in ("name", "setting")
                     if change.kind == "stale" or not self._is_luck(mended, is_common):
-                        kind = "rounding" if change.span in self.steps.rounded else change.kind
+                        is_cut = change.kind == "number" and self._only_rounds(change.span)
+                        kind = "rounding" if is_cut else change.kind
                         found.append(
                             Finding(
                                 kind, change.span, mended, is_whole, change.size, change.is_repeated
@@ -200,6 +201,15 @@ class Search:
                 found.append((order, group, step))
         return [(group, step) for _, group, step in sorted(found, key=lambda one: one[0])]
 
+    def _only_rounds(self, span: Span) -> bool:
+        """A rounded number can be in the wrong place too. Then the result is not even close."""
+        got, wanted = self.got[0], self.goal.expected[0][0]
+        return (
+            span in self.steps.rounded
+            and len(got) == len(wanted)
+            and np.allclose(got, wanted, 0.15)
+        )
+
     def _is_answer(self, step: list[Digest]) -> bool:
         """Grafting the answer itself shows only that the rest of the line does nothing."""
         wanted = self.goal.expected[0]
@@ -208,7 +218,9 @@ class Search:
         return step == wanted and any(step[0])
 
     def _kind(self, node: ast.expr, step: Span) -> str:
-        if self.program.span(node) in self.steps.rounded:
+        if self._only_rounds(self.program.span(node)) and np.allclose(
+            self.steps.of(node), self.goal.model.steps[step], 0.5
+        ):
             return "rounding"
         if any(holds(step, place) for place in self.goal.places_of(self.steps.of(node))):
             return "missing"
@@ -235,6 +247,7 @@ class Search:
             finding.kind != "rounding",  # more digits never help by luck
             len(self.program.assigned & self.program.read - finding.mended.read),  # left unused
             finding.kind == "indent",
+            finding.is_repeated,
             self._distance(finding.mended),
             end - start,
             len(_pairs(finding.mended.text) ^ _pairs(self.goal.code)),

@@ -67,5 +67,5 @@ def marked(result: Result, program: Program, span: Span, form: str = "", text: s
     before, where = program.shown[: span[0]], program.shown[slice(*span)]
     start = before.rpartition("\n")[2]  # several lines keep their indentation, and so line up
     around = start if "\n" in where else start.lstrip(), program.shown[span[1] :].partition("\n")[0]
-    pointer = form.format(text or quoted([where]))
+    pointer = form.format(text or quoted([where])).strip()
     return dataclasses.replace(result, where=where, around=around, pointer=pointer)
