@@ -87,6 +87,8 @@ def test_the_slip_is_marked_and_its_kind_is_told(name, earlier, cell, where, wor
         ("gradient_by_hand", "my_dw = 2 / 3 * (0 + 2 * 1 + 3 * 1)\nmy_db = 2 / 3 * (0 + 1 + 1)",
          "2 / 3"),
         ("rank_the_features", "leader = 'rivals'\nnew_weight = 150\nnew_change = 150 * 550", "550"),
+        ("chain_rule", "w = sympy.symbols('w')\nmy_chain = 2 * (5 - 3 * w) * 3", "* 3"),
+        ("read_the_gradient", "best_b = (4 * 2 - (0 - 7)) / 2 * -1", "-1"),
         ("there_and_back",
          "foot = 25 + (190 - 170) / 10 * 2\nheight_again = 170 + (foot - 25) / 2 * 10",
          "(190 - 170) / 10"),
@@ -134,6 +136,18 @@ def normal_equations(X, y):
 """
     result = reply(find_exercise("normal_equations"), cell)
     assert result.mistake and result.where is None
+
+
+def test_a_return_in_the_asked_order_is_not_marked_when_its_variables_are_swapped():
+    cell = """
+def normal_equations(X, y):
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = np.linalg.solve(A.T @ A, A.T @ y)
+    w, b = theta[-1], theta[:-1]
+    return (w, b)
+"""
+    result = reply(find_exercise("normal_equations"), cell)
+    assert result.mistake == "order" and result.where != "(w, b)"
 
 
 def test_among_several_typed_numbers_the_wrong_one_is_marked():

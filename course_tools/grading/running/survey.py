@@ -19,7 +19,7 @@ def variations(program: Program, data: Mapping[str, Any]) -> Iterator[tuple[str,
     rounded = [program.shown, *(text for _, text in each_rounding(program))]
     yield from ((text, {}) for text in rounded * (program.shown != program.text))
     yield from ((program.text, lent) for lent in [{}, *lendings(program, data)])
-    edited = [*fresh_starts(program), *changes(program, sorted(data)[:14])]
+    edited = [*fresh_starts(program), *changes(program, tuple(sorted(data)[:14]))]
     yield from ((change.text, {}) for change in edited)
 
 

@@ -4,6 +4,7 @@ import ast
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from course_utils.checking.diagnosis.program import (
@@ -61,7 +62,8 @@ class _Swap(NamedTuple):
     new: str
 
 
-def changes(program: Program, names: Sequence[str]) -> list[Change]:
+@lru_cache(4)  # the grader lists them, and then searches them
+def changes(program: Program, names: tuple[str, ...]) -> list[Change]:
     """Smallest first. `names` are the outside variables that the code may have meant."""
     functions = {node.name for node in program.nodes if isinstance(node, ast.FunctionDef)}
     variables = sorted({*names, *program.assigned} - functions - {"_"})
@@ -98,6 +100,9 @@ def values(program: Program) -> list[ast.expr]:
 
 def _applied(program: Program, swaps: list[_Swap]) -> Change:
     text = program.text
+    if len(swaps) == 1:  # nearly all of them
+        size, kind, piece, (start, end), new = swaps[0]
+        return Change(size, kind, program.span(piece), text[:start] + new + text[end:])
     for swap in sorted(swaps, key=lambda swap: swap.span, reverse=True):
         text = text[: swap.span[0]] + swap.new + text[swap.span[1] :]
     first = min(swaps, key=lambda swap: swap.span)

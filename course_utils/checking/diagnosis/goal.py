@@ -42,9 +42,9 @@ class Goal:
         return {name: one for name, one in found.items() if is_data(one) and not self.is_function}
 
     @cached_property
-    def names(self) -> list[str]:
+    def names(self) -> tuple[str, ...]:
         """The given variables that an edit may put in place of another."""
-        return sorted(self.data)[:14]
+        return tuple(sorted(self.data)[:14])
 
     def is_met(
         self, results: Iterable[Digest], loosely: bool, parts: Sequence[int] | None = None
@@ -108,7 +108,7 @@ class Goal:
         """What the commonest kinds of slip would make of the worked answer."""
         trials = Trials(self.model.program, self.given, self.cases)
         program = trials.program
-        names = sorted(program.read & self.data.keys())
+        names = tuple(sorted(program.read & self.data.keys()))
         worked = (program.span(node) for node in program.nodes if is_step(node))
         return [("early", trials.steps[span][0]) for span in worked if span in trials.steps] + [
             (change.kind, next(trials.results(change.text)))

@@ -21,9 +21,9 @@ from course_utils.checking.result import Result
 
 _NO_CAUSE = (None, "exception", "wrong_shape", "ignores_inputs")
 _FAMILIES = {"Add": "sum", "Sub": "sum", "Mult": "product", "Div": "product"}
-# Other changes, such as to the order of two columns, could as well be made further down.
-_PLAIN_SLIPS = {"brackets", "minus", "nesting", "sign", "reversed", "operator", "comparison"}
-_PLAIN_SLIPS |= {"update", "relative", "name", "number", "count", "indent", "line", "rounding"}
+# Other changes, such as to a sign or to the order of two columns, could be made on another line.
+_PLAIN_SLIPS = {"brackets", "minus", "nesting", "operator", "comparison", "update", "relative"}
+_PLAIN_SLIPS |= {"name", "number", "count", "indent", "line", "rounding"}
 _LINES = "Look at the marked lines."
 _PRINT = "Print what each one gives, and compare it with what you expect."
 _UPSTREAM = "The slip is in that piece, or in the marked lines that lead to it."
@@ -105,6 +105,16 @@ def _with_sources(steps: Steps, finding: Finding) -> Span | None:
     uses = [one for one in values(program) if isinstance(one, ast.Name) and one.id == name]
     # If a variable's only use is replaced, the line that makes it may be the one at fault.
     is_bypassed = len(uses) == 1 and (finding.kind == "name" or not finding.mended)
+    if finding.kind == "order":  # two variables can be swapped where they are made, too
+        lists = (one for one in program.nodes if isinstance(one, ast.Tuple | ast.List))
+        items = [item for one in lists if program.span(one) == finding.span for item in one.elts]
+        read = [
+            item.id
+            for item in items
+            if isinstance(item, ast.Name) and isinstance(item.ctx, ast.Load)
+        ]
+        lines = steps.suspects(finding.span, read)
+        return lines if read and lines != finding.span else None
     if finding.mended and not (is_bypassed and program.origin(uses[0])):
         return None
     lines = steps.suspects(finding.span, [name] * is_bypassed)
@@ -133,7 +143,7 @@ def _with_partners(steps: Steps, finding: Finding, is_named: bool) -> Span:
     """
     program, span, kind = steps.program, finding.span, finding.kind
     piece = next((one for one in values(program) if program.span(one) == span), None)
-    if piece is None or kind in ("text", "rounding", "order", "reversed", "swapped", "position"):
+    if piece is None or kind in ("text", "rounding", "order", "swapped", "position"):
         return span
     is_leaf, is_known = not is_step(piece), steps.is_known(piece)
     # If a piece is right in itself, anything that is done to it afterwards could be the slip.
@@ -141,9 +151,10 @@ def _with_partners(steps: Steps, finding: Finding, is_named: bool) -> Span:
         around = (program.span(one) for one in values(program) if is_step(one))
         return next((one for one in around if holds(one, span)), span)
     if is_named:
-        is_wide = is_known or kind in ("sign", "missing")
+        is_wide = is_known or kind in ("sign", "reversed", "missing")
     else:
         is_wide = is_leaf and (kind in ("sign", "shape") or (kind == "number" and is_known))
+        is_wide |= kind == "reversed"
     family = None
     for node in reversed(values(program) * is_wide):  # from the inside out
         if any(program.span(one) == span for one in operands(node)) and is_step(node):

@@ -16,6 +16,7 @@ class Program:
     def __init__(self, text: str, shown: str | None = None) -> None:
         self.text, self.tree = text, ast.parse(text)
         self.shown = shown or text  # as the learner typed it, with each piece in the same place
+        self._spans: dict[ast.AST, Span] = {}
         self.lines = text.split("\n")
         self._starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
 
@@ -24,8 +25,10 @@ class Program:
         return self._starts[line - 1] + len(self.lines[line - 1].encode()[:column].decode())
 
     def span(self, node: Any) -> Span:
-        start = self.offset(node.lineno, node.col_offset)
-        return start, self.offset(node.end_lineno, node.end_col_offset)
+        if node not in self._spans:
+            start = self.offset(node.lineno, node.col_offset)
+            self._spans[node] = start, self.offset(node.end_lineno, node.end_col_offset)
+        return self._spans[node]
 
     def piece(self, node: ast.AST) -> str:
         return self.text[slice(*self.span(node))]
