@@ -202,7 +202,7 @@ def test_a_zero_for_form_is_flagged_and_explained(results):
         "extra_round (wrong shape), rule_dw (wrong shape)."
     )
     text = results.feedback("slips")
-    assert "in_hours = C , raised NameError. A letter needs quotes" in text
+    assert "in_hours = C , raised NameError, as C has no value there. A letter needs quotes" in text
     for part in ("with the id slip1", "You answered 1234.5.", "You answered “A or B”."):
         assert part in text
     assert text.count("Reread") == 1

@@ -27,6 +27,7 @@ ANSWERS = {
         "minutes_per_stop": f"while True:\n    pass\nminutes_per_stop = {SLOPE}",
         "rule_rmse": RESIDUALS + "rule_rmse = np.sqrt(np.median(residuals**2))",
     },
+    "unknown": {"rule_rmse": "squares = 1\nrule_rmse = np.sqrt(np.mean(sqares))"},
     "typed": {"rule_dw": f"rule_dw = {-RULE_DW.evaluate(**HW1.public.data('typed')):.1f}"},
     "overwritten": {
         "rule_rmse": f"rule_b = 0\n{RESIDUALS}rule_rmse = np.sqrt(np.mean(residuals**2))"
@@ -55,6 +56,7 @@ def results(tmp_path_factory):
         ("median", "One small change to np.median(x)"),
         ("endless", "One small change to np.median(x)"),
         ("endless", "One small change to np.median(residuals**2)"),
+        ("unknown", "as sqares has no value"),
         ("misspelt", "uses intercpt"),
         ("unmendable", "Look at np.ptp(y) + 100"),
         ("sign", "Check the sign"),

@@ -46,6 +46,7 @@ class Report:
     checked: dict[str, Answer] = field(default_factory=dict)  # what each one's last check saw
     hindered: dict[str, str] = field(default_factory=dict)  # by step: one of HINDRANCES
     errors: dict[str, str] = field(default_factory=dict)  # by step: the name of the exception
+    undefined: dict[str, str] = field(default_factory=dict)  # by step: the name that had no value
     stopped: dict[str, str] = field(default_factory=dict)  # by step: the limit, or "crash"
     last_step: str = ""
 
@@ -75,6 +76,8 @@ def _take(report: Report, entry: Any, words: Set[str]) -> None:
             report.last_step = started[:200]
         case {"error": str(error)}:
             report.errors[step] = error if error == "too large" else error_name(error)
+        case {"undefined": str(word)} if word in words and kind == "cell":
+            report.undefined[step] = word
         case {"hindered": str(cause)} if cause in HINDRANCES:
             report.hindered.setdefault(step, cause)
         case {"stopped": "memory" | "threads" | "disk" as limit}:

@@ -73,6 +73,8 @@ class Steps:
             limit = "memory"
         except BaseException as error:
             self.write(error=type(error).__name__)
+            if isinstance(error, NameError):
+                self.write(undefined=str(error.name))
             self.note_hindrance(hindrance(error))
         if limit:
             self.write(stopped=limit)

@@ -27,6 +27,8 @@ _NOT_YOUR_FAULT = (
 def cell_notes(report: Report, cells: Sequence[str]) -> dict[int, str]:
     """By the cell's number, in order."""
     troubles = {step: f"raised {error_name(error)}" for step, error in report.errors.items()}
+    for step in troubles.keys() & report.undefined.keys():
+        troubles[step] += f", as `{report.undefined[step]}` has no value there"
     return dict(sorted((_by_cell(troubles, cells) | _by_cell(_obstacles(report), cells)).items()))
 
 
