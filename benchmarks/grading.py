@@ -6,6 +6,7 @@ python -m benchmarks.grading [--homework hw1] [--size 100] [--large 1000] [--wor
 import argparse
 import csv
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -46,18 +47,23 @@ def start_grader(folder: Path, homework: str, workers: int, out: Path) -> psutil
     return psutil.Popen([sys.executable, "-m", "course_tools", *words], **quiet)
 
 
-def measure_grader(folder: Path, homework: str, workers: int) -> tuple[float, float]:
-    """Seconds for the whole command, and peak memory. Watching slows it, so it runs twice."""
+def time_grader(folder: Path, homework: str, workers: int) -> float:
     size = len(list(folder.iterdir()))
-    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-        memory = peak_memory(start_grader(folder, homework, workers, Path(first)))
+    with tempfile.TemporaryDirectory() as out:
         began = time.perf_counter()
-        start_grader(folder, homework, workers, Path(second)).wait()
+        start_grader(folder, homework, workers, Path(out)).wait()
         seconds = time.perf_counter() - began
-        with Path(second, "grades.csv").open(encoding="utf-8") as grades:
+        with Path(out, "grades.csv").open(encoding="utf-8") as grades:
             assert [row["status"] for row in csv.DictReader(grades)] == ["to mark"] * size
-        assert len(list(Path(second, "feedback").iterdir())) == size
-    return seconds, memory
+        assert len(list(Path(out, "feedback").iterdir())) == size
+    return seconds
+
+
+def measure_grader(folder: Path, homework: str, workers: int, runs: int) -> tuple[float, float]:
+    """Median seconds for the whole command, and peak memory from a run of its own."""
+    with tempfile.TemporaryDirectory() as out:
+        memory = peak_memory(start_grader(folder, homework, workers, Path(out)))
+    return statistics.median(time_grader(folder, homework, workers) for _ in range(runs)), memory
 
 
 def run_in_fresh_kernel(path: Path) -> None:
@@ -84,8 +90,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         small = write_class(Path(name, "small"), homework, options.size)
         large = write_class(Path(name, "large"), homework, options.large)
-        seconds, memory = measure_grader(small, homework, workers)
-        long_run, long_memory = measure_grader(large, homework, workers)
+        seconds, memory = measure_grader(small, homework, workers, 5)  # short runs are noisy
+        long_run, long_memory = measure_grader(large, homework, workers, 1)
         kernel_seconds = measure_kernels(small, workers)
     print(f"{homework}, {workers} workers")
     print(f"nbclient      {options.size:5} notebooks {kernel_seconds:7.1f} s")
