@@ -73,7 +73,7 @@ def collisions(exercise):
             known.append(
                 (mistake.name, on_both(code if isinstance(way, str) else exercise.written(way)))
             )
-    common = [one for one in changes(model, []) if one.size == 1]
+    common = [one for one in changes(model, ()) if one.size == 1]
     slips = [one.text for one in common if not turns_a_power_over(one, model)]
     no_powers = {model.text.replace("**", sign) for sign in "^*"} - {model.text}
     for slip in [*no_powers, *slips]:
