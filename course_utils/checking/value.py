@@ -12,6 +12,7 @@ from course_utils.checking.compare import how_it_differs, same, shape_problem
 from course_utils.checking.diagnosis import source
 from course_utils.checking.diagnosis.explain import in_notebook
 from course_utils.checking.diagnosis.goal import Goal
+from course_utils.checking.diagnosis.trials import no_full_collection
 from course_utils.checking.diagnosis.wording import quoted
 from course_utils.checking.evidence import brief
 from course_utils.checking.exercise import Exercise
@@ -25,14 +26,15 @@ class Value(Exercise):
     digits: int | None = None  # without `decimals`: how many must agree, if not all
 
     def check(self, answer: Any, earlier: Mapping[str, Any]) -> Result:
-        got, began = plain(answer), time.process_time()
-        result = self.judge(got, earlier)
-        is_settled = result.mistake or all(isinstance(part, str) for part in _parts(self.model))
-        if result.status == "correct" or (_is_chosen(got, self.model) and is_settled):
-            return result
-        return in_notebook(
-            result, self.goal, [got], lambda: source.of_value(self._variables), began
-        )
+        with no_full_collection():
+            got, began = plain(answer), time.process_time()
+            result = self.judge(got, earlier)
+            is_settled = result.mistake or all(isinstance(part, str) for part in _parts(self.model))
+            if result.status == "correct" or (_is_chosen(got, self.model) and is_settled):
+                return result
+            return in_notebook(
+                result, self.goal, [got], lambda: source.of_value(self._variables), began
+            )
 
     @cached_property
     def goal(self) -> Goal:

@@ -1,5 +1,6 @@
 """The checker reads a wrong answer's code: true causes, pointers, and no harm done."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -192,6 +193,16 @@ def test_a_log_of_calls_is_not_blamed_but_a_list_that_grows_is():
     grows = "def mse(y, p):\n    seen.extend((y - p) ** 2)\n    return np.mean(seen)"
     result = reply(MSE, grows, "seen = []")
     assert result.where == "seen" and "earlier calls" in result.advice
+
+
+def test_the_searchs_time_is_not_spent_on_collecting_the_whole_notebooks_garbage():
+    enough_to_start_one, thresholds = len(gc.get_objects()) + 200_000, gc.get_threshold()
+    with unnoticed():
+        before = gc.get_stats()[2]["collections"]
+        kept = [[] for _ in range(enough_to_start_one)]
+        assert gc.get_stats()[2]["collections"] == before
+        kept.clear()
+    assert gc.get_threshold() == thresholds
 
 
 def test_a_loop_that_never_ends_is_stopped_and_marked(monkeypatch):

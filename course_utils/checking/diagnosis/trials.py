@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import copy
+import gc
 import io
 import time
 import traceback
@@ -187,6 +188,17 @@ class Trials(Guard):
 
 
 @contextlib.contextmanager
+def no_full_collection() -> Iterator[None]:
+    """In a large process, one full garbage collection takes all the time that a search has."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*thresholds[:2], 2**30)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@contextlib.contextmanager
 def unnoticed() -> Iterator[None]:
     """Whatever runs inside prints nothing, and leaves numpy's random numbers where they were."""
     state, nowhere = np.random.get_state(), io.StringIO()
@@ -195,6 +207,7 @@ def unnoticed() -> Iterator[None]:
         contextlib.redirect_stderr(nowhere),
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
+        no_full_collection(),
     ):
         try:
             yield
