@@ -1,5 +1,7 @@
 """The cells that every handout has, around those of its own source."""
 
+import re
+
 from course_utils.homework.student_id import PLACEHOLDER
 
 ASK_FOR_ID = """\
@@ -13,4 +15,5 @@ CLOSING = """\
 The grader runs your notebook from the top, and finds each answer by its name. To see what it will
 see, choose **Kernel → Restart Kernel and Run All Cells**, and read the list below. Then save, and
 hand in this `.ipynb` file."""
+CHECK_LINE = re.compile(r'^homework\.check\("(\w+)", \1\)\Z', re.MULTILINE)
 CHECK_ALL = "homework.check_all(globals())"

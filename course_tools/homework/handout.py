@@ -17,7 +17,6 @@ from course_tools.homework.folder import EXAMPLE_ID, KeyedHomework, KeyedTask
 from course_utils.homework import Writing
 from course_utils.homework.student_id import PLACEHOLDER
 
-CHECK_LINE = re.compile(r'^homework\.check\("(\w+)", \1\)\Z', re.MULTILINE)
 MOST_PACKED = 500_000  # bytes. As text, they leave room under the grader's limit on code
 _GO_ON = "raises-exception"  # with this tag, Run All passes an error and reaches the last cell
 
@@ -74,7 +73,7 @@ def _packed_files(homework: KeyedHomework) -> str:
 def question_name(cell: NotebookNode) -> str | None:
     if cell.cell_type != "code":
         return answer_cell.name_in(cell.source)
-    found = CHECK_LINE.search(cell.source)
+    found = frame.CHECK_LINE.search(cell.source)
     return found[1] if found else None
 
 

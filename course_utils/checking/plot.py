@@ -55,10 +55,10 @@ class Plot(Exercise):
         if result.mistake == "axes_swapped" or all(is_right):
             return marked(result, program, program.span(call), "Look at {}.")
         axis = is_right.index(False)
-        model = Program(self.code)
-        ours, theirs = _making(model, _drawing(model)[1][axis]), _making(program, along[axis])
-        goal = Goal(ours.text, self._variables, [None], [[_dots(self.model)[:, axis]]])
         if result.mistake in (None, "wrong_count"):
+            model = Program(self.code)
+            ours, theirs = _making(model, _drawing(model)[1][axis]), _making(program, along[axis])
+            goal = Goal(ours.text, self._variables, [None], [[_dots(self.model)[:, axis]]])
             general = incorrect(None, result.advice)
             found = in_notebook(general, goal, [dots[:, axis]], lambda: (theirs, notebook))
             if found.where and found.where in program.shown:

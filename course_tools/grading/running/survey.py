@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import Any
 
 from course_utils.checking.diagnosis.edits import changes, fresh_starts
+from course_utils.checking.diagnosis.goal import substitutes
 from course_utils.checking.diagnosis.program import Program
 from course_utils.checking.diagnosis.rounding import each_rounding
 from course_utils.checking.diagnosis.trials import Digest, Trials, unnoticed
@@ -19,7 +20,7 @@ def variations(program: Program, data: Mapping[str, Any]) -> Iterator[tuple[str,
     rounded = [program.shown, *(text for _, text in each_rounding(program))]
     yield from ((text, {}) for text in rounded * (program.shown != program.text))
     yield from ((program.text, lent) for lent in [{}, *lendings(program, data)])
-    edited = [*fresh_starts(program), *changes(program, tuple(sorted(data)[:14]))]
+    edited = [*fresh_starts(program), *changes(program, substitutes(data))]
     yield from ((change.text, {}) for change in edited)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from course_tools.grading.scoring.grades import Score
 from course_tools.homework.folder import KeyedHomework
+from course_utils.checking.diagnosis.wording import quoted
 from course_utils.checking.result import Result
 from course_utils.homework.part import Part
 
@@ -48,8 +49,7 @@ def judge(
     for values in itertools.islice(itertools.product(*choices), _MOST_TRIES):
         carried = {one: v for one, v in zip(links, values, strict=True) if v is not None}
         if carried and _follows(replace(part, carried=carried), got):
-            *others, last = (f"`{name}`" for name in dict.fromkeys(map(links.get, carried)))
-            names = f"{', '.join(others)} and {last}" if others else last
+            names = quoted(dict.fromkeys(links[one] for one in carried))
             return Result("correct", f"This follows from your own {names}, so it earns the points.")
     result = part.judge(got, {})
     if links and not result.fits:  # a listed mistake may have been made on top of their numbers

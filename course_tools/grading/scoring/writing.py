@@ -24,7 +24,6 @@ _CELL_OF_ITS_OWN = re.compile(
     re.MULTILINE,
 )
 _BETWEEN_TEXT_CELLS = re.compile(r"\n\s*\n(?=#)|\n\s*\n\s*\n(?=\S)")
-_CHECKED = re.compile(r'^homework\.check\("(\w+)", \1\)\s*\Z', re.MULTILINE)
 _ADDED_TO_SOURCE = re.compile(r"\([\d.]+ points?\)\s*$|</?span>")
 
 
@@ -128,7 +127,7 @@ def _handout(source: Path, written: tuple[str, ...]) -> _Handout:
     cells += [(frame.CLOSING, False), (frame.CHECK_ALL, True)]
     leads_to, below = {}, None
     for cell, is_code in reversed(cells):
-        check = _CHECKED.search(cell)
+        check = frame.CHECK_LINE.search(cell.rstrip())
         if name := (check and check[1]) if is_code else answer_cell.name_in(cell):
             below = name if name in written else None
         elif not is_code:

@@ -120,7 +120,7 @@ def covering(program: Program, spans: list[Span]) -> Span:
         return spans[0]
 
     def held(outer: Span) -> list[Span]:
-        return [span for span in spans if outer[0] <= span[0] and span[1] <= outer[1]]
+        return [span for span in spans if holds(outer, span)]
 
     pieces = [spans[0], *map(program.span, values(program))]
     around = (piece for piece in pieces if spans[0] in held(piece))
@@ -154,10 +154,12 @@ def _swaps(program: Program, node: Any, variables: list[str]) -> Iterator[_Swap]
             yield _Swap(1, "relative", node, (end - len(word), end), new)
     items = getattr(node, "elts", node.args if isinstance(node, ast.Call) else [])
     is_names = all(isinstance(getattr(one, "value", 0), str) for one in items)  # any order will do
+    if is_names or not 2 <= len(items) < 6:
+        return
     # In `a, b = 1, 2`, a wrong name further down is the likelier slip.
     pairs = [(one.targets[0], one.value) for one in program.nodes if isinstance(one, ast.Assign)]
     is_parallel = any(node in pair and isinstance(pair[1], ast.Tuple) for pair in pairs)
-    for one, other in itertools.combinations(items if len(items) < 6 and not is_names else [], 2):
+    for one, other in itertools.combinations(items, 2):
         (start, first_end), (second, end) = program.span(one), program.span(other)
         new = program.piece(other) + program.text[first_end:second] + program.piece(one)
         yield _Swap(3 if is_parallel else 1, "order", node, (start, end), new)

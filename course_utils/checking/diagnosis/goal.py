@@ -43,8 +43,7 @@ class Goal:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """The given variables that an edit may put in place of another."""
-        return tuple(sorted(self.data)[:14])
+        return substitutes(self.data)
 
     def is_met(
         self, results: Iterable[Digest], loosely: bool, parts: Sequence[int] | None = None
@@ -115,6 +114,11 @@ class Goal:
             for change in changes(trials.program, names)
             if change.size <= 2 and trials.share_used < 0.4
         ]
+
+
+def substitutes(data: Iterable[str]) -> tuple[str, ...]:
+    """The given variables that an edit may put in place of another."""
+    return tuple(sorted(data)[:14])
 
 
 def is_telling(numbers: Iterable[float]) -> bool:
