@@ -10,6 +10,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from course_utils.checking import Expression, Mistake, Value, endless
+from course_utils.checking.diagnosis import trials
 from course_utils.checking.diagnosis.guards import Guard, Stopped
 from course_utils.checking.diagnosis.program import Program
 from course_utils.checking.diagnosis.trials import Trials, unnoticed
@@ -193,6 +194,15 @@ def test_a_log_of_calls_is_not_blamed_but_a_list_that_grows_is():
     grows = "def mse(y, p):\n    seen.extend((y - p) ** 2)\n    return np.mean(seen)"
     result = reply(MSE, grows, "seen = []")
     assert result.where == "seen" and "earlier calls" in result.advice
+
+
+@pytest.mark.parametrize("note", ["calls.append(1)", "print('call', len(calls))"])
+def test_a_log_is_not_blamed_when_the_search_has_no_time_either(monkeypatch, note):
+    monkeypatch.setattr(trials, "_LONGEST", -1)
+    result = reply(
+        MSE, f"def mse(y, p):\n    {note}\n    return np.mean((y + p) ** 2)", "calls = []"
+    )
+    assert not result and "`calls`" not in result.advice and result.where != "calls"
 
 
 def test_the_searchs_time_is_not_spent_on_collecting_the_whole_notebooks_garbage():

@@ -73,6 +73,8 @@ def read_by_accident(result: Result, search: Search) -> Result | None:
     strays = [node for node in _strays(search) if steps.of(node) or is_suspected]
     if not strays:
         return result if is_suspected else None
+    if not (strays := _reaching_the_result(program, strays)):
+        return None
     spans = set(map(program.span, strays))
     swap = search.best(
         [one for one in search.changes if one.kind == "name" and one.span in spans], 0.3
@@ -100,8 +102,21 @@ def read_by_accident(result: Result, search: Search) -> Result | None:
     return marked(incorrect("notebook_variable", advice), program, program.span(blamed[0]))
 
 
+def _reaching_the_result(program: Program, uses: list[ast.Name]) -> list[ast.Name]:
+    """A variable that is only printed, or only added to, such as a log, changes no result."""
+    idle: set[ast.AST] = set()
+    for node in program.nodes:
+        match node:
+            case ast.Expr(ast.Call(func=ast.Name("print"))):
+                idle |= {*ast.walk(node)}
+            case ast.Expr(ast.Call(func=ast.Attribute(owner, "append" | "extend"))):
+                idle.add(owner)
+    names = {node.id for node in uses if node not in idle}
+    return [node for node in uses if node.id in names]
+
+
 def _has_other_cause(search: Search) -> bool:
-    """Whether an edit mends it and still reads the outside variables, as with a log of calls."""
+    """Whether an edit mends it and still reads the outside variables."""
     mend, outside = search.mend, search.program.outside
     return bool(mend and mend.mended and mend.is_whole and outside <= mend.mended.read)
 
