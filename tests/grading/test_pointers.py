@@ -94,3 +94,18 @@ def test_a_right_notebook_runs_once_and_a_second_run_is_sent_no_answer(tmp_path,
     (second,) = [inputs for _, inputs in jobs if any("survey" in name for name in inputs)]
     data = homework("hw1").public.data("bob")
     assert str(second) == str({"_survey_north_prediction": [(data, [None], 1)]})
+
+
+def test_code_that_is_a_listed_mistake_under_other_names_is_told_so(tmp_path):
+    overlap = (
+        "from sklearn.linear_model import LinearRegression\n"
+        "def overlap(X):\n    y = X[:, 0]\n    return LinearRegression().fit(X, y).score(X, y)"
+    )
+    by_itself = overlap.replace("(X, y)", "(y[:, None], y)").replace("[:, None]", ".reshape(-1, 1)")
+    files = {
+        "ann.ipynb": solved("ann", "hw3", overlap=overlap),
+        "bob.ipynb": solved("bob", "hw3", overlap=by_itself),
+    }
+    results = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw3")
+    assert "always 1" in results.feedback("ann") and "Perhaps" not in results.feedback("ann")
+    assert "Perhaps" in results.feedback("bob")

@@ -12,6 +12,7 @@ from course_utils.checking.diagnosis.goal import Goal, is_telling
 from course_utils.checking.diagnosis.listed import (
     is_borne_out,
     is_spelled_out,
+    is_the_mistake,
     needs_no_witness,
     still_fitting,
 )
@@ -117,8 +118,12 @@ def without_running(
     if needs_no_witness(result.fits, program, goal, digests):
         return result.fits[0].result()
     model = goal.model.program
-    shown = [fit for fit in result.fits if fit.is_exact and is_spelled_out(fit, program, model)]
-    return shown[0].result() if shown and not goal.is_function else None
+    shown = (
+        [fit for fit in result.fits if is_the_mistake(fit, program, model)]
+        if goal.is_function
+        else [fit for fit in result.fits if fit.is_exact and is_spelled_out(fit, program, model)]
+    )
+    return shown[0].result() if shown else None
 
 
 def _at_a_glance(

@@ -39,6 +39,11 @@ def needs_no_witness(fits: list[Fit], program: Program, goal: Goal, got: list[Di
     return is_rare and not is_doubtful
 
 
+def is_the_mistake(fit: Fit, theirs: Program, model: Program) -> bool:
+    """Whether the code has just the operations and numbers of a mistake, under any names."""
+    return theirs.features == parsed(fit.code).features != model.features
+
+
 def is_spelled_out(fit: Fit, theirs: Program, model: Program, part: int | None = None) -> bool:
     """Whether the code has every operation of a mistake's formula, and ends with the same one."""
     variant = parsed(fit.code)
@@ -60,6 +65,8 @@ def is_mirrored(fit: Fit, theirs: Program, model: Program) -> bool | None:
 def is_borne_out(fit: Fit, search: Search) -> bool | None:
     """True, False, or None if the code does not say."""
     theirs, model, variant = search.program, search.goal.model.program, parsed(fit.code)
+    if search.goal.is_function and is_the_mistake(fit, theirs, model):
+        return True
     mend = search.mend
     is_one = mend and mend.kind == "number" and search.steps.seen.get(mend.span) == [[1]]
     if is_one and variant.features < model.features:  # a factor typed as 1 is not one left out
