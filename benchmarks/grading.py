@@ -22,6 +22,8 @@ from nbclient import NotebookClient
 from benchmarks.simulated_class import simulated_class
 from course_tools.homework.folder import load_homework
 
+_TURNS = 5
+
 
 def write_class(folder: Path, homework: str, size: int) -> Path:
     folder.mkdir()
@@ -59,11 +61,9 @@ def time_grader(folder: Path, homework: str, workers: int) -> float:
     return seconds
 
 
-def measure_grader(folder: Path, homework: str, workers: int, runs: int) -> tuple[float, float]:
-    """Median seconds for the whole command, and peak memory from a run of its own."""
+def grader_memory(folder: Path, homework: str, workers: int) -> float:
     with tempfile.TemporaryDirectory() as out:
-        memory = peak_memory(start_grader(folder, homework, workers, Path(out)))
-    return statistics.median(time_grader(folder, homework, workers) for _ in range(runs)), memory
+        return peak_memory(start_grader(folder, homework, workers, Path(out)))
 
 
 def run_in_fresh_kernel(path: Path) -> None:
@@ -72,11 +72,21 @@ def run_in_fresh_kernel(path: Path) -> None:
     client.execute()
 
 
-def measure_kernels(folder: Path, workers: int) -> float:
+def time_kernels(notebooks: list[Path], workers: int) -> float:
     began = time.perf_counter()
     with ProcessPoolExecutor(workers) as pool:
-        list(pool.map(run_in_fresh_kernel, sorted(folder.iterdir())))
+        list(pool.map(run_in_fresh_kernel, notebooks))
     return time.perf_counter() - began
+
+
+def compare(folder: Path, homework: str, workers: int) -> tuple[float, float]:
+    """Seconds for the grader and for nbclient. They take turns, as a machine's speed drifts."""
+    notebooks = sorted(folder.iterdir())
+    turns = [
+        (time_grader(folder, homework, workers), time_kernels(notebooks[turn::_TURNS], workers))
+        for turn in range(_TURNS)
+    ]
+    return statistics.mean(one for one, _ in turns), sum(one for _, one in turns)
 
 
 def main() -> None:
@@ -90,9 +100,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         small = write_class(Path(name, "small"), homework, options.size)
         large = write_class(Path(name, "large"), homework, options.large)
-        seconds, memory = measure_grader(small, homework, workers, 5)  # short runs are noisy
-        long_run, long_memory = measure_grader(large, homework, workers, 1)
-        kernel_seconds = measure_kernels(small, workers)
+        memory, long_memory = (grader_memory(one, homework, workers) for one in (small, large))
+        seconds, kernel_seconds = compare(small, homework, workers)
+        long_run = time_grader(large, homework, workers)
     print(f"{homework}, {workers} workers")
     print(f"nbclient      {options.size:5} notebooks {kernel_seconds:7.1f} s")
     print(f"course grade  {options.size:5} notebooks {seconds:7.1f} s {memory:6.0f} MB")
