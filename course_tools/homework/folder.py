@@ -4,8 +4,8 @@ import math
 import runpy
 import traceback
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,14 @@ class KeyedTask:
 
 
 @dataclass(frozen=True)
+class StudentKey:
+    """The key as it stands for one student. Each part keeps what it has worked out."""
+
+    data: dict[str, Any] | None
+    parts: dict[str, Part]
+
+
+@dataclass(frozen=True, eq=False)
 class KeyedHomework:
     public: Homework
     questions: list[KeyedTask]
@@ -78,6 +86,16 @@ class KeyedHomework:
             if task.name not in cases
         }
         return looks | cases
+
+
+@lru_cache(1)  # a student's answers are scored, perhaps again, and then explained
+def key_for(homework: KeyedHomework, student_id: str | None) -> StudentKey:
+    data, parts = homework.public.data(student_id), dict[str, Part]()
+    for question in homework.questions:
+        if isinstance(part := question.key.exercise, Part):
+            earlier = [parts[one.name] for one in part.earlier]
+            parts[part.name] = replace(part, data=data or {}, earlier=earlier)
+    return StudentKey(data, parts)
 
 
 def bundled_names() -> list[str]:

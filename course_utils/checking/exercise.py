@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from course_utils.checking.diagnosis.program import parsed
 from course_utils.checking.result import Fit, Result, incorrect
 
 
@@ -75,7 +76,7 @@ class Exercise(ABC):
         """What the answer defines, such as "mse" or "w, b"."""
         if self.defines:
             return self.defines
-        last = ast.parse(self.code).body[-1]
+        last = parsed(self.code).tree.body[-1]
         if isinstance(last, ast.Assign):
             return ast.unparse(last.targets[0]).strip("()")
         if isinstance(last, ast.FunctionDef):

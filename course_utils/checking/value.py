@@ -38,12 +38,9 @@ class Value(Exercise):
 
     @cached_property
     def goal(self) -> Goal:
-        return self.goal_for({})
-
-    def goal_for(self, data: dict[str, Any], public: dict[str, Any] | None = None) -> Goal:
-        forms = [[self.evaluate(form, **data)] for form in (None, *self.also_right)]
+        forms = [[self.evaluate(form)] for form in (None, *self.also_right)]
         rounding = 0 if self.decimals is None else 0.5 * 10.0**-self.decimals
-        return Goal(self.written(), self._variables | data, [None], forms, 1e-9, rounding, public)
+        return Goal(self.written(), self._variables, [None], forms, 1e-9, rounding)
 
     def judge(self, got: Any, earlier: Mapping[str, Any], **data: Any) -> Result:
         """Judge plain data. `data` replaces given variables, such as a student's own numbers."""

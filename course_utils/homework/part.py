@@ -1,11 +1,14 @@
 """A key's value, which can be worked out again from the numbers that a student carried into it."""
 
 import ast
+import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cache, cached_property
 from typing import Any
 
 from course_utils.checking import Value
+from course_utils.checking.diagnosis.goal import Goal
 from course_utils.checking.exercise import Variant
 
 
@@ -25,6 +28,20 @@ class Part(Value):
         others = [used for used in value.uses if not isinstance(used, Value)]
         return replace(cls(**own), digits=6, uses=others, earlier=earlier)
 
+    def carrying(self, numbers: Mapping[str, float]) -> "Part":
+        earlier = [
+            one.carrying(numbers) if numbers.keys() & one.builds_on else one for one in self.earlier
+        ]
+        return replace(self, earlier=earlier, carried=numbers)
+
+    @cached_property
+    def builds_on(self) -> list[str]:
+        return [name for one in self.earlier for name in (*one.builds_on, one.name)]
+
+    @cached_property
+    def goal(self) -> Goal:
+        return replace(super().goal, given={**self._variables, **self.data}, public=self.data)
+
     def accepts(self, got: Any) -> bool:
         return any(self._close(got, self.evaluate(form)) for form in (None, *self.also_right))
 
@@ -41,14 +58,21 @@ class Part(Value):
         return "\n".join([*steps, super().written(variant)])
 
     def _execute(self, code: str, overrides: dict[str, Any]) -> dict[str, Any]:
-        overrides = {**self.data, **overrides}
         before = {
-            one.name: replace(one, carried=self.carried).evaluate(**overrides)
+            one.name: one.evaluate(**overrides)
             for one in self.earlier
             if one.name not in self.carried
         }
-        variables = {**self._variables, **overrides, **before, **self.carried}
-        for step in map(ast.unparse, ast.parse(code).body) if self.carried else [code]:
+        data = {**self.data, **overrides}
+        # The code may change its data in place, and is run again for each mistake.
+        copies = copy.deepcopy({name: value for name, value in data.items() if name in code})
+        variables = {**self._variables, **data, **copies, **before, **self.carried}
+        for step in _statements(code) if self.carried else [code]:
             exec(self._compiled(step, "answer"), variables)
             variables.update(self.carried)
         return variables
+
+
+@cache
+def _statements(code: str) -> list[str]:
+    return [ast.unparse(statement) for statement in ast.parse(code).body]

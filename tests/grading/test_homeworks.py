@@ -70,7 +70,8 @@ PARTS = {}
 
 def own_part(exercise, data):
     """It keeps its results, and a test judges many answers for one student."""
-    return PARTS.setdefault((exercise, id(data)), replace(exercise, data=data))
+    earlier = [own_part(one, data) for one in exercise.earlier]
+    return PARTS.setdefault((exercise, id(data)), replace(exercise, data=data, earlier=earlier))
 
 
 def verdict(exercise, answer, data):

@@ -88,6 +88,27 @@ def test_a_key_without_uses_forgives_rounding_but_not_a_wrong_number(tmp_path):
             assert [score.points for score in scored(line, student, answers)] == wanted
 
 
+def test_a_key_may_change_its_data_in_place(tmp_path):
+    key = """from course_utils.checking import Edit, Mistake, Value
+from course_utils.homework import KeyEntry
+W = Value(name="slope", answer="x /= 10\\nslope = np.polyfit(x, y, 1)[0]", decimals=2,
+          mistakes=[Mistake("in_hundreds", "Use tens.", Edit("10", "100"))])
+B = Value(name="intercept", answer="x /= 10\\nintercept = y.mean() - slope * x.mean()",
+          uses=[W], decimals=2)
+AT = Value(name="at_50", answer="at_50 = slope * 5 + intercept", uses=[W, B], decimals=2)
+KEY = [KeyEntry(one.name, "01", "Summary", one) for one in (W, B, AT)]
+"""
+    files = {"public.py": PUBLIC.encode(), "key.py": key.encode()}
+    line = load_folder(write_files(tmp_path, files))
+    x, y = line.public.data("ann").values()
+    for unit, wanted in [(10, (1, None)), (100, (0, "in_hundreds"))]:
+        w = np.polyfit(x / unit, y, 1)[0]
+        b = y.mean() - w * x.mean() / 10
+        slope, *rest = scored(line, "ann", {"slope": w, "intercept": b, "at_50": w * 5 + b})
+        assert (slope.points, slope.result.mistake) == wanted
+        assert [score.points for score in rest] == [1, 1]
+
+
 def test_hw4_from_notebook_to_feedback(tmp_path):
     slips = {
         "usual_w": "usual_w = 0.9",

@@ -33,11 +33,11 @@ def furnish(scratch: Path, data: Path, cells: Iterable[str]) -> None:
     named = re.findall(
         r"""(?<!data_path\()["'](?:\./)?((?:data/)?\w+\.csv)["']""", "\n".join(cells)
     )
-    for path in {scratch / name for name in named}:
-        if os.path.isfile(original := data / path.name):
-            path.parent.mkdir(exist_ok=True)
-            shutil.copyfile(original, path)
-    if not named:
+    wanted = {scratch / name for name in named if os.path.isfile(data / Path(name).name)}
+    for path in wanted:
+        path.parent.mkdir(exist_ok=True)
+        shutil.copyfile(data / path.name, path)
+    if not wanted:
         os.utime(scratch, (0, 0))  # while it keeps this date, it need not be measured
 
 

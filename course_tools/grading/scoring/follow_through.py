@@ -1,15 +1,13 @@
 """Judge a number by the student's own earlier ones, so that no slip or rounding costs twice."""
 
 import contextlib
-import copy
 import itertools
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any
 
 from course_tools.grading.scoring.grades import Score
-from course_tools.homework.folder import KeyedHomework
+from course_tools.homework.folder import StudentKey
 from course_utils.checking.diagnosis.wording import quoted
 from course_utils.checking.result import Result
 from course_utils.homework.part import Part
@@ -18,51 +16,36 @@ _MOST_TRIES = 100
 _UNWORKABLE = (ArithmeticError, ValueError)  # as when a carried 0 is a divisor
 
 
-def judge(
-    homework: KeyedHomework,
-    part: Part,
-    got: Any,
-    data: dict[str, Any],
-    earlier: Mapping[str, Score],
-) -> Result:
-    part = replace(part, data=copy.deepcopy(data))
+def judge(part: Part, got: Any, key: StudentKey, earlier: Mapping[str, Score]) -> Result:
     if part.accepts(got):
         return Result("correct")
     numbers = {
-        question.name: (question.key.exercise, score.answer, bool(score.result))
-        for question in homework.questions
-        if isinstance(question.key.exercise, Part)
-        and (score := earlier.get(question.name))
-        and isinstance(score.answer, float)
-        and math.isfinite(score.answer)
+        name: score.answer
+        for name, score in earlier.items()
+        if isinstance(score.answer, float) and math.isfinite(score.answer)
     }
-    links = {name: name for name in _used(part) if name in numbers}
+    links = {name: name for name in part.builds_on if name in numbers}
     # A key with no `uses` may still work an earlier answer out again. Only rounding is then
     # forgiven: whether a wrong number follows through is the instructor's choice.
     if working := part.working():
-        for name, (used, _, is_right) in numbers.items():
-            if is_right:
-                right = used.evaluate(**part.data)
+        for name in numbers:
+            if earlier[name].result:
+                right = key.parts[name].model
                 same = [one for one, value in working.items() if math.isclose(value, right)]
                 links = dict.fromkeys(same, name) | links
-    choices = [_as_carried(*numbers[name][:2]) for name in links.values()]
+    choices = [_as_carried(key.parts[name], numbers[name]) for name in links.values()]
     for values in itertools.islice(itertools.product(*choices), _MOST_TRIES):
         carried = {one: v for one, v in zip(links, values, strict=True) if v is not None}
-        if carried and _follows(replace(part, carried=carried), got):
+        if carried and _follows(part.carrying(carried), got):
             names = quoted(dict.fromkeys(links[one] for one in carried))
             return Result("correct", f"This follows from your own {names}, so it earns the points.")
     result = part.judge(got, {})
     if links and not result.fits:  # a listed mistake may have been made on top of their numbers
-        theirs = replace(part, carried={one: numbers[name][1] for one, name in links.items()})
+        theirs = part.carrying({one: numbers[name] for one, name in links.items()})
         with contextlib.suppress(*_UNWORKABLE):
             if (again := theirs.judge(got, {})).fits:
                 return again
     return result
-
-
-def _used(part: Part) -> Iterator[str]:
-    for one in part.earlier:
-        yield from (*_used(one), one.name)
 
 
 def _as_carried(used: Part, answer: float) -> list[float | None]:

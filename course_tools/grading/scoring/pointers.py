@@ -15,7 +15,7 @@ from course_tools.grading.running.report import Report
 from course_tools.grading.running.runner import Runner
 from course_tools.grading.running.survey import variations
 from course_tools.grading.scoring.grades import Grade
-from course_tools.homework.folder import KeyedHomework, KeyedTask
+from course_tools.homework.folder import KeyedHomework, KeyedTask, key_for
 from course_utils.checking import Function
 from course_utils.checking.diagnosis import source
 from course_utils.checking.diagnosis.explain import SETTLED, explain, without_running
@@ -138,8 +138,7 @@ def _goal(homework: KeyedHomework, question: KeyedTask, report: Report) -> Goal:
     exercise = question.key.exercise
     if isinstance(exercise, Function):
         return exercise.goal
-    data = homework.public.data(report.student_id) or {}
-    return exercise.goal_for(data, public=data)
+    return key_for(homework, report.student_id).parts[question.name].goal
 
 
 @contextlib.contextmanager

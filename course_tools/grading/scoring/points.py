@@ -1,6 +1,5 @@
 """Judge what a student's process reported, with the lessons' own checker."""
 
-import copy
 import re
 import warnings
 from typing import Any
@@ -13,13 +12,12 @@ from course_tools.grading.running.report import Answer, Report, error_name
 from course_tools.grading.scoring import follow_through, writing
 from course_tools.grading.scoring.cell_errors import STOPS, cell_notes, why_no_value
 from course_tools.grading.scoring.grades import Grade, Score, nothing_found
-from course_tools.homework.folder import KeyedHomework, KeyedTask
+from course_tools.homework.folder import KeyedHomework, KeyedTask, StudentKey, key_for
 from course_utils.checking import Function
 from course_utils.checking.compare import shape_problem
 from course_utils.checking.plain import has_blank
 from course_utils.checking.result import Result, incorrect
 from course_utils.homework import Drawing, Letter, Number, Writing
-from course_utils.homework.part import Part
 
 _BARE_ID = re.compile(r"^student_id *= *\w[^\"'\n]*$", re.MULTILINE)
 _FAULTS_OF_FORM = ("wrong_shape", "missing_quotes", "cell_fails", "not_defined", "not_a_function")
@@ -42,7 +40,7 @@ def score(homework: KeyedHomework, submission: Submission, report: Report) -> Gr
         problem = f"The notebook defines none of the answers to {name}. Is it the wrong file?"
         return unscored(homework, submission, problem)
 
-    data, cells = homework.public.data(report.student_id), submission.cells or []
+    key, cells = key_for(homework, report.student_id), submission.cells or []
     scores: dict[str, Score] = {}
     for question in homework.questions:
         try:
@@ -50,7 +48,7 @@ def score(homework: KeyedHomework, submission: Submission, report: Report) -> Gr
                 scores[question.name] = (
                     _written(question, report, homework, submission)
                     if isinstance(question.task, Writing)
-                    else _score(homework, question, report, data, cells, scores)
+                    else _score(question, report, key, cells, scores)
                 )
         except Exception as error:  # a fault in an instructor's key must not cost the whole class
             scores[question.name] = Score(None)
@@ -61,7 +59,7 @@ def score(homework: KeyedHomework, submission: Submission, report: Report) -> Gr
         return unscored(homework, submission, "No question is attempted. Was the notebook saved?")
     notes = [*cell_notes(report, cells).values()][:_MOST_CELL_NOTES]
     grade = Grade(submission, scores, report.student_id, notes)
-    _raise_concerns(homework, grade, report, data)
+    _raise_concerns(homework, grade, report, key.data)
     return grade
 
 
@@ -126,15 +124,14 @@ def _written(
 
 
 def _score(
-    homework: KeyedHomework,
     question: KeyedTask,
     report: Report,
-    data: dict[str, Any] | None,
+    key: StudentKey,
     cells: list[str],
     earlier: dict[str, Score],
 ) -> Score:
     step, answer = f"answer {question.name}", report.answers.get(question.name)
-    if data is None and isinstance(question.task, Number):
+    if key.data is None and isinstance(question.task, Number):
         is_blank = answer is not None and has_blank(answer.value)
         return Score(None, Result("not attempted") if is_blank else None)
     if step in report.stopped:
@@ -167,12 +164,7 @@ def _score(
         return Score(
             0, incorrect("no_plot", f"`{question.name}` must be the figure that you drew.")
         )
-    exercise = question.key.exercise
-    if isinstance(question.task, Number) and isinstance(exercise, Part):
-        got = question.task.read(answer.value)
-        result = follow_through.judge(homework, exercise, got, data or {}, earlier)
-    else:
-        result = _judge(question, answer, data or {})
+    result = _judge(question, answer, key, earlier)
     if result.status == "not attempted":
         return Score(0, Result("not attempted"))
     result.evidence = ""  # it holds a hidden input and the right answer
@@ -197,13 +189,18 @@ def _own(question: KeyedTask, answer: Answer) -> float | str | None:
     return None if shape_problem(value, 0.0) else float(np.ravel(value)[0])
 
 
-def _judge(question: KeyedTask, answer: Answer, data: dict[str, Any]) -> Result:
+def _judge(
+    question: KeyedTask, answer: Answer, key: StudentKey, earlier: dict[str, Score]
+) -> Result:
     exercise = question.key.exercise
     if not isinstance(exercise, Function):
+        part, got = key.parts[question.name], question.task.read(answer.value)
+        if isinstance(question.task, Number):
+            return follow_through.judge(part, got, key, earlier)
         is_letter = isinstance(question.task, Letter)
         if is_letter and (problem := question.task.problem(answer.value)) is not None:
             return problem
-        return exercise.judge(question.task.read(answer.value), {}, **copy.deepcopy(data))
+        return part.judge(got, {})
     if answer.outcomes is None or len(answer.outcomes) != len(exercise.inputs):
         return incorrect("not_a_function", f"`{question.name}` must be a function, made by `def`.")
     result = exercise.judge(answer.outcomes)
