@@ -72,7 +72,7 @@ def test_a_fast_drag_skips_to_its_last_place(page):
     page.mouse.move(x + 100, y - 60, steps=30)
     page.mouse.up()
     page.evaluate("release()")
-    page.wait_for_function("document.querySelector('input').valueAsNumber > 20")
+    page.wait_for_function("document.querySelector('input').valueAsNumber > 16")
     assert centre(ring) == pytest.approx((x + 100, y - 60), abs=3)
     assert page.evaluate("asked.length") == 2
 

@@ -56,7 +56,7 @@ EXPLORER = Explorer(
     alt="Nine points on a rising trend, and one stray below it. The least-squares line tilts "
     "towards the stray. The robust line stays with the nine.",
     how="Drag the green point anywhere.",
-    controls={"x": Slider("Your point's x", 12, 0, 30, 0.5), "y": Slider("Its y", 0, -5, 30, 0.5)},
+    controls={"x": Slider("Your point's x", 8, 0, 30, 0.5), "y": Slider("Its y", 0, -5, 30, 0.5)},
     background=background,
     draw=draw,
     prediction=Choice(
