@@ -22,6 +22,12 @@ _ABOUT_FILES = (
     "A student has only the handout. Put a data file beside public.py, list it in "
     '`Homework(files=[...])`, and read it with `homework.open("NAME")`.'
 )
+_ABOUT_PARTS = (
+    ". Each answer starts from what `draw` returns, its `given`, and the numbers that it `uses`. "
+    "It does not see another answer's variables or columns."
+)
+_ABOUT_NAMES = "`given` runs only in the key. Put its imports in notebook.md too, or in the answer."
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
 def try_key(homework: KeyedHomework) -> None:
@@ -45,7 +51,10 @@ def try_key(homework: KeyedHomework) -> None:
                 for variant in mistake.variants:
                     exercise.evaluate(variant, **data)
         except Exception as error:
-            raise CourseError(f"The key to {question.name} does not run: {error!r}") from error
+            advice = _ABOUT_PARTS * isinstance(error, KeyError | NameError | AttributeError)
+            raise CourseError(
+                f"The key to {question.name} does not run: {error!r}{advice}"
+            ) from error
         if problem is not None:
             raise CourseError(
                 f"The self-check refuses the key to {question.name}: {problem.message}"
@@ -63,7 +72,7 @@ def try_as_student(homework: KeyedHomework, cells: list[NotebookNode]) -> None:
         cause = f"{error.ename}: {error.evalue}"
         raise CourseError(
             f"With the model answers, the handout does not run as a student would get it. "
-            f"{cause}\n{_advice(cause) or error}"
+            f"{cause}\n{_advice(cause) or _COLOURS.sub('', str(error))}"
         ) from None
     for cell in cells:  # counted as if the hiding cell had not run
         for counted in (cell, *cell.get("outputs", [])):
@@ -89,4 +98,6 @@ def try_grading(homework: KeyedHomework, solved: list[NotebookNode]) -> None:
 
 
 def _advice(error: str) -> str:
+    if error.startswith("NameError") and "__file__" not in error:
+        return _ABOUT_NAMES
     return _ABOUT_FILES * bool(re.search("FileNotFound|ModuleNotFound|__file__", error))

@@ -58,6 +58,13 @@ def test_hand_out_and_grade(folder, tmp_path, capsys):
         ("key.py", "KEY =", "ANSWERS =", "must define `KEY`"),
         ("key.py", "decimals=2", "decimal=2", "key.py, line 7: TypeError"),
         ("key.py", '"right * 4"', '"rigth * 4"', "The key to my_mae does not run"),
+        ("key.py", "np.abs(misses))", "np.abs(sizes))", "does not see another answer's"),
+        (
+            "key.py",
+            'answer="my_mae = np.mean(',
+            'given="from numpy import mean", answer="my_mae = mean(',
+            "`given` runs only in the key",
+        ),
         ("public.py", "random.normal", "np.random.normal", "different misses each time"),
         ("public.py", "decimals=2", "decimals=1", "different `decimals`"),
         ("key.py", "BY_HAND),", "BY_HAND, part_marks={'sign': 0.5}),", "not one of its mistakes"),
