@@ -170,3 +170,11 @@ def test_a_lessons_cell_may_take_longer_than_a_homeworks(tmp_path):
     slow = answered("02", mse="import time\ntime.sleep(2)\n" + MSE.format("np.mean((y-y_hat)**2)"))
     rows, _ = checked("02", tmp_path, {"slow.ipynb": slow}, "--time-limit", "1")
     assert rows["slow"]["mse"] == "finished"
+
+
+def test_a_right_step_on_a_wrong_one_is_not_listed_to_reteach(tmp_path):
+    wrong = "def gradient(x, y, w, b):\n    return np.mean(x), np.mean(y)"
+    cells = answered("04", gradient=wrong, gradient_descent=None)
+    rows, summary = checked("04", tmp_path, {"ann.ipynb": cells})
+    assert rows["ann"]["gradient_descent"] == "not yet: earlier_exercise"
+    assert summary.count("Reteach") == 1

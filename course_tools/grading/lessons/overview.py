@@ -11,6 +11,8 @@ from course_tools.grading.lessons.verdicts import FINISHED, NOT_JUDGED, NOT_YET,
 from course_tools.grading.reports import pages, sheets
 from course_utils.catalog import Lesson
 
+_COUNTED_EARLIER = ("earlier_exercise", "carried_forward")  # this step is right, on a wrong one
+
 
 @dataclass
 class Progress:
@@ -44,7 +46,8 @@ def commonest_mistakes(steps: Sequence[Step], everyone: Sequence[Progress]) -> l
         advice = {mistake.name: mistake.advice for mistake in step.exercise.mistakes}
         makers = defaultdict(list)
         for one in everyone:
-            if (verdict := one.verdicts[step.name]).state == NOT_YET:
+            verdict = one.verdicts[step.name]
+            if verdict.state == NOT_YET and verdict.detail not in _COUNTED_EARLIER:
                 makers[verdict.detail].append(one.submission.student)
         found += [SharedMistake(step, name, advice.get(name, ""), makers[name]) for name in makers]
     return sorted(found, key=lambda mistake: (-len(mistake.students), not mistake.advice))
