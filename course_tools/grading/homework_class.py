@@ -64,6 +64,7 @@ def run(arguments: argparse.Namespace, download: Path, out: Path, launcher: Laun
 
     with results_folder.locked(out):  # another run, or the marking screen, may have written since
         before = changes.read_earlier(out)
+        changes.recall_times(before, grades)
         notes = results_folder.check_same_class(out, students)
         computed = computed_from(homework, grades, fates, notes)
         outcome = update.update(out, homework, computed, _store(arguments, homework), extensions)

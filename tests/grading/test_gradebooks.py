@@ -257,3 +257,24 @@ def test_an_id_that_is_not_the_students_own(tmp_path, text, ids, flagged):
     filled(save(tmp_path / "book.csv", text), grades)
     assert [len(one.notes) for one in grades] == [0, 0, bool(flagged)]
     assert "".join(grades[2].notes).endswith(flagged)
+
+
+def test_new_work_does_not_take_its_time_from_an_old_worksheet(tmp_path):
+    sheet, out = tmp_path / "sheet.csv", tmp_path / "out"
+    lateness = ("--due", "2025-10-06 17:00", "--late-penalty", "2/day")
+
+    def notes(cells, *options):
+        path = "Bob Two_102_assignsubmission_file/hw1.ipynb"
+        download = write_zip(tmp_path / "moodle.zip", {path: cells})
+        (row,) = grade(download, out, *options).rows.values()
+        return row["notes"]
+
+    sheet.write_text(MOODLE.replace("6 October 2025", "6 October 2025, 4:00 PM"), "utf-8")
+    assert notes(solved("bob"), "--gradebook", sheet, *lateness) == ""
+    for _ in range(2):
+        assert "Download it again" in notes([*solved("bob"), "# again"])
+    sheet.write_text(
+        MOODLE.replace("Monday, 6 October 2025", "Tuesday, 7 October 2025, 4:00 PM"), "utf-8"
+    )
+    late = notes([*solved("bob"), "# again"])
+    assert "Late: -2." in late and "Download it again" not in late

@@ -46,6 +46,7 @@ class Submission:
     platform: str = ""  # the one that named the file
     attachment: str = ""  # Canvas's number for the file, which a group's members share
     submitted_at: datetime | None = None  # by the platform's own clock
+    earlier_time: datetime | None = None  # that of the work which this replaces
     is_late: bool = False  # the platform says so
     return_as: list[str] = field(default_factory=list)  # its feedback's names for a bulk upload
 

@@ -1,5 +1,6 @@
 """Put the instructor's decisions into the computed grades."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,8 +15,12 @@ LATE, ADJUSTED = "Late", "Adjusted by your instructor"
 TO_TOTAL = "To reach the total that your instructor set"
 CHANGED = "The work has changed since it was marked."
 _NOT_COUNTED = (
-    "Your marks are kept, but not counted. Check them, then keep them on the marking screen, or "
-    "clear this student's version in marks.csv."
+    "Your earlier marks are kept, but not counted. Go over them on the marking screen, or check "
+    "them in marks.csv and clear this student's version."
+)
+_OLD_WORKSHEET = (
+    "The worksheet still has the time of the work that this replaces. Download it again, and give "
+    "it as --gradebook."
 )
 
 
@@ -39,7 +44,8 @@ def _marked(
     elif marks.version != version:
         submission.doubt(CHANGED)
         submission.flags.append(_NOT_COUNTED)
-        marks = StudentMarks(extension=marks.extension)
+        renewed = {name: one for name, one in marks.questions.items() if one.version == version}
+        marks = StudentMarks(questions=renewed, extension=marks.extension)
 
     for question in homework.questions:
         mark, score = marks.questions.get(question.name, Mark()), grade.scores[question.name]
@@ -64,6 +70,9 @@ def _marked(
         submission.flags.append(
             "Penalised, though Moodle does not say late. Is there an extension?"
         )
+    is_old_time = submission.earlier_time and submission.earlier_time == submission.submitted_at
+    if is_old_time and submission.platform == MOODLE and policy.points and marks.days_late is None:
+        submission.hold(_OLD_WORKSHEET)
     if late.is_unknown:
         submission.doubt(lateness.UNTIMED)
     adjusted = min(max(grade.subtotal + (marks.adjustment or 0), 0), homework.max_score)
@@ -89,4 +98,19 @@ def reminders(store: Store, homework: KeyedHomework, grades: Sequence[Grade]) ->
         for score in [grade.scores[question.name]]
     )
     note = f"Part marks with no ticked item or comment to tell the student why: {unexplained}."
-    return policy.what_is_missing(untyped) + [note] * bool(unexplained)
+    return policy.what_is_missing(untyped) + [note] * bool(unexplained) + _uneven_marks(grades)
+
+
+def _uneven_marks(grades: Sequence[Grade]) -> list[str]:
+    """Each member of a group has a copy of its work, and each copy is marked."""
+    copies = defaultdict(list)
+    for grade in grades:
+        if grade.is_final and grade.submission.cells:
+            copies[work_version(grade.submission)].append(grade)
+    return [
+        "The same notebook has different marks: "
+        + "; ".join(f"{one.student} {one.subtotal:g}" for one in group)
+        + "."
+        for group in copies.values()
+        if len({round(one.subtotal, 6) for one in group}) > 1
+    ]

@@ -10,7 +10,7 @@ from course_tools.grading.marking import apply, cells
 from course_tools.grading.marking import store as stores
 from course_tools.grading.marking.sheet import FILE_NAME as SHEET
 from course_tools.grading.marking.sheet import MarksSheet
-from course_tools.grading.marking.store import Item, Mark, Store
+from course_tools.grading.marking.store import Item, Mark, Store, StudentMarks
 from course_tools.grading.reports import computed as computeds
 from course_tools.grading.reports import results_folder, update
 from course_tools.grading.scoring.grades import Grade
@@ -77,15 +77,33 @@ class Desk:
             if grade is None or request["version"] != stores.work_version(grade.submission):
                 raise CourseError("This student's work has been graded anew. Reload the page.")
             marks = store.marks(grade.student)
-            if marks.is_blank or request["action"] == "keep":
-                marks.version, marks.total_saw = request["version"], cells.automatic_points(grade)
-            if request["action"] == "cell":
+            action, version = request["action"], request["version"]
+            if action == "settle" and marks.version not in ("", version):
+                self._refuse_if_unmarked(marks, grade, version)
+            if marks.is_blank or (action in ("keep", "settle") and marks.version != version):
+                marks.version, marks.total_saw = version, cells.automatic_points(grade)
+            if action == "cell":
                 self._change_cell(store, grade, request)
-            elif request["action"] == "settle":
+            elif action == "settle":
                 seen = apply.marked(store, self.homework, [grade])[0]
                 marks.settled = seen.notes if request["value"] else None
-            elif request["action"] != "keep":
+            elif action != "keep":
                 self._tick(store, grade, request)
+            # A mark that is given, or kept, with the new work in view counts at once.
+            if mark := marks.questions.get(
+                request.get("name" if action == "cell" else "question", "")
+            ):
+                mark.version = version
+
+    def _refuse_if_unmarked(self, marks: StudentMarks, grade: Grade, version: str) -> None:
+        """Settling new work keeps its earlier marks, and the review shows no writing or figure."""
+        for name, mark in marks.questions.items():
+            is_old = mark.is_given and mark.version != version
+            if is_old and name in grade.scores and grade.scores[name].has_work_to_mark:
+                raise CourseError(
+                    f"The mark for {name} was for the earlier work. Go over it under its "
+                    'question, or press "Keep all earlier marks".'
+                )
 
     def _change_cell(self, store: Store, grade: Grade, request: Mapping[str, str]) -> None:
         name = request["name"]

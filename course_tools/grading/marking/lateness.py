@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from course_tools import CourseError
+from course_tools.grading.intake.platforms import MOODLE
 from course_tools.grading.intake.submission import Submission
 from course_tools.grading.marking.store import StudentMarks
 from course_tools.grading.reports.sheets import written
 
 UNTIMED = "The work is late, but it is not known by how many days."
+_TIMES_OF_MOODLE = " Or grade again with Moodle's worksheet as --gradebook, which has the times."
 _PENALTY = re.compile(r"(\d+(?:\.\d+)?) *(%?) *(/ *day)?")
 
 
@@ -66,8 +68,9 @@ class LatePolicy:
             notes.append(
                 f"The download has no time of handing in for {len(untimed)} students, so --due "
                 f"cannot be applied to them. {counted} "
-                'Type "late by days" on the screen or in marks.csv. For Moodle, grade again with '
-                "its grading worksheet as --gradebook, which has the times."
+                'Type "late by days" on the screen or in marks.csv.'
+                + _TIMES_OF_MOODLE
+                * any(one.platform == MOODLE for one in untimed)
             )
         return notes
 

@@ -23,7 +23,7 @@ function inTurn(step) {
     .catch((error) => {
       failures += 1;
       early = null;
-      say(`Not saved. ${error.message}`, true);
+      say(`Not saved: ${error.message}`, true);
     });
 }
 

@@ -29,6 +29,7 @@ class Mark:
     points: float | None = None
     ticks: list[str] | None = None
     comment: str = ""
+    version: str = field(default="", compare=False)  # of the work on the screen, when it was given
 
     @property
     def is_given(self) -> bool:

@@ -31,6 +31,15 @@ def read_earlier(out: Path) -> Earlier:
     return Earlier(earlier_grades(out), computed)
 
 
+def recall_times(earlier: Earlier, grades: Sequence[Grade]) -> None:
+    """Moodle's times come from a worksheet, which can be older than the work."""
+    for grade in grades:
+        if before := earlier.computed.get(grade.student):
+            old, new = before.submission, grade.submission
+            is_same = work_version(old) == work_version(new)
+            new.earlier_time = old.earlier_time if is_same else old.submitted_at
+
+
 def changed_scores(earlier: Earlier, grades: Sequence[Grade]) -> list[str]:
     lines, saved = [], {as_saved(student): row for student, row in earlier.rows.items()}
     for grade in grades:

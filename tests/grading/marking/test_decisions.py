@@ -298,3 +298,29 @@ def test_work_that_was_not_found_is_not_said_to_score_0_once_marked(tmp_path):
     type_in(tmp_path, "ann", {REPLY: "2"})
     row = updated(tmp_path).rows["ann"]
     assert (row["score"], row["notes"]) == ("19", "")
+
+
+def test_new_work_is_marked_and_settled_with_the_usual_keys(tmp_path):
+    graded(tmp_path, [a_grade("ann"), a_grade("bob")])
+    for student in ("ann", "bob"):
+        on_screen(tmp_path, student, "cell", name=REPLY, value="1")
+        on_screen(tmp_path, student, "cell", name="adjust by", value="-3")
+    assert scores(graded(tmp_path, [a_grade("ann", "New."), a_grade("bob", "New.")])) == ["17"] * 2
+    with pytest.raises(CourseError, match=f"{REPLY} was for the earlier work"):
+        on_screen(tmp_path, "ann", "settle", question="")
+    on_screen(tmp_path, "ann", "accept")
+    on_screen(tmp_path, "bob", "cell", name=REPLY, value="2", was="1")
+    assert scores(updated(tmp_path)) == ["18", "19"]  # the adjustments have not been seen yet
+    for student in ("ann", "bob"):
+        on_screen(tmp_path, student, "settle", question="")
+    rows = updated(tmp_path).rows.values()
+    assert [(row["score"], row["status"]) for row in rows] == [("15", "graded"), ("16", "graded")]
+
+
+def test_copies_of_one_notebook_with_different_marks_are_listed(tmp_path):
+    graded(tmp_path, [a_grade(name, cells=["ours"]) for name in ("ann", "bob")])
+    on_screen(tmp_path, "ann", "accept")
+    on_screen(tmp_path, "bob", "cell", name=REPLY, value="1.5")
+    assert "different marks: ann 19; bob 18.5." in updated(tmp_path).summary
+    on_screen(tmp_path, "bob", "cell", name=REPLY, value="2", was="1.5")
+    assert "different marks" not in updated(tmp_path).summary
