@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from course_utils.checking.observe import Outcome
@@ -75,6 +75,15 @@ _TRANSLATIONS = [
         "it sets it.",
     ),
 ]
+
+
+def changed_input(arguments: Iterable[Any]) -> Result:
+    thing, mend = "an array", "`x -= 1` changes x; `x = x - 1` makes a new array."
+    if any(hasattr(argument, "columns") for argument in arguments):
+        thing = "a table or an array"
+        mend = "Even adding a column changes a table, so work on its `.copy()`."
+    advice = f"Your function changes {thing} that it was given, so the caller's data is different"
+    return incorrect("changes_input", f"{advice} afterwards. {mend}")
 
 
 def explain_error(outcome: Outcome) -> Result:

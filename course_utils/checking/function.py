@@ -18,7 +18,7 @@ from course_utils.checking.diagnosis.explain import in_notebook
 from course_utils.checking.diagnosis.goal import Goal
 from course_utils.checking.diagnosis.wording import quoted
 from course_utils.checking.endless import Endless, loops_watched
-from course_utils.checking.errors import explain_error, same_error
+from course_utils.checking.errors import changed_input, explain_error, same_error
 from course_utils.checking.evidence import example_table
 from course_utils.checking.exercise import Exercise
 from course_utils.checking.observe import Outcome, describe, observe
@@ -100,11 +100,7 @@ class Function(Exercise):
         forms = map(self.evaluate, (None, *self.also_right))
         is_right = any(self._behaves_like(form, outcomes) for form in forms)
         if any(outcome.changed_input and not outcome.error for outcome in outcomes):
-            return incorrect(
-                "changes_input",
-                "Your function changes an array that it was given, so the caller's data is "
-                "different afterwards. `x -= 1` changes x; `x = x - 1` makes a new array.",
-            )
+            return changed_input(self.inputs[0])
         if is_right:
             return Result("correct")
         result = self._listed_or_general(outcomes)

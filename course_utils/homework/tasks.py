@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from course_utils.checking.compare import letter_in, same, shape_problem
-from course_utils.checking.errors import explain_error
+from course_utils.checking.errors import changed_input, explain_error
 from course_utils.checking.evidence import example_table
 from course_utils.checking.observe import observe
 from course_utils.checking.plain import has_blank, plain
@@ -59,7 +59,7 @@ class Code(Task):
         if outcome.value is None:
             return incorrect("no_return", "Your function hands nothing back. It needs a `return`.")
         if outcome.changed_input:
-            return incorrect("changes_input", "Your function changes an array that it was given.")
+            return changed_input(self.example.values())
         if same(outcome.value, self.returns, 1e-6):
             return None
         evidence = example_table(self.example.items(), outcome.value, self.returns)

@@ -173,6 +173,20 @@ CUT_SHORT = {
     "many_files": "minutes_per_stop = 0\nfor n in range(300): open(str(n), 'w').close()",
 }
 
+SLOPE = "minutes_per_stop = np.polyfit(stops, minutes, 1)[0]"
+CHECK = "homework.check({0!r}, {0})".format
+# Cells below a right notebook, the points that they cost, and the flag.
+REPLACED = {
+    "blank_copy": ([f"minutes_per_stop = ...\n{CHECK('minutes_per_stop')}"], 0, "made blank"),
+    "blank_stub": ([f"def worst_miss(*a): return ...\n{CHECK('worst_miss')}"], 0, "made blank"),
+    "checked_again": ([f"in_hours = 'A'\n{CHECK('in_hours')}"], 1, "held a better"),
+    "wrong_then_blank": (
+        [f"in_hours = 'A'\n{CHECK('in_hours')}", f"in_hours = ...\n{CHECK('in_hours')}"],
+        1,
+        "held a better",
+    ),
+}
+
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
@@ -181,6 +195,16 @@ def results(tmp_path_factory):
     files |= {name: solved(name, minutes_per_stop=code) for name, code in CUT_SHORT.items()}
     files["in_function"] = solved("f", worst_miss="def worst_miss(*a): open('../log', 'w')")
     files["second_thoughts"] = [*solved("s"), "in_hours = 'A'"]
+    files |= {name: [*solved(name), *cells] for name, (cells, *_) in REPLACED.items()}
+    unchecked = [
+        cell.replace(CHECK("minutes_per_stop").replace("'", '"'), "") for cell in solved("u")
+    ]
+    files["unchecked"] = [*unchecked, "minutes_per_stop = 1234.5"]
+    files["mended"] = ["def worst_miss(*a): import os; os._exit(1)", "in_hours = 'A'", *solved("m")]
+    files["in_place"] = solved(
+        "i", best_intercept="def best_intercept(x, y, w):\n    y -= w * x\n    return y.mean()"
+    )
+    files["later_limit"] = [*solved("l", minutes_per_stop=f"{SLOPE} + 1"), "import a_library"]
     files["plain_wrong"] = solved("w", minutes_per_stop="minutes_per_stop = 1234.5")
     write_files(folder / "in", {f"{name}.ipynb": cells for name, cells in files.items()})
     return grade(folder / "in", folder / "out", "--time-limit", 30)
@@ -199,7 +223,7 @@ def test_the_lessons_helpers_are_harmless(results):
 
 def test_two_letters_are_not_two_chances(results):
     assert results.rows["second_thoughts"]["in_hours"] == "0"
-    assert "was right at its check" in results.rows["second_thoughts"]["notes"]
+    assert "held a better answer" in results.rows["second_thoughts"]["notes"]
 
 
 @needs_confinement
@@ -212,3 +236,28 @@ def test_what_the_grader_cut_short_is_flagged_and_told(results, student):
 def test_a_plain_mistake_is_not_blamed_on_the_grader(results):
     assert results.rows["plain_wrong"]["notes"] == ""
     assert "limit of the grader" not in results.feedback("plain_wrong")
+
+
+@pytest.mark.parametrize("student", REPLACED)
+def test_a_right_answer_that_is_replaced_is_flagged(results, student):
+    _, cost, flag = REPLACED[student]
+    assert float(results.rows[student]["score"]) == float(FULL) - cost
+    assert flag in results.rows[student]["notes"]
+
+
+def test_so_is_one_whose_check_was_deleted(results):
+    assert results.rows["unchecked"]["minutes_per_stop"] == "0"
+    assert "held a better answer" in results.rows["unchecked"]["notes"]
+
+
+def test_a_draft_that_was_mended_costs_nothing_even_if_it_crashes(results):
+    assert (results.rows["mended"]["score"], results.rows["mended"]["notes"]) == (FULL, "")
+
+
+def test_a_function_that_changes_its_input_is_flagged(results):
+    assert "may be right: best_intercept (changes input)" in results.rows["in_place"]["notes"]
+
+
+def test_a_limit_met_below_a_wrong_number_is_not_blamed_for_it(results):
+    row = results.rows["later_limit"]
+    assert (row["minutes_per_stop"], row["notes"]) == ("0", "")

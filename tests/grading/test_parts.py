@@ -2,8 +2,12 @@
 
 import numpy as np
 import pytest
+import statsmodels.formula.api as smf
 
 from course_tools.grading.intake.submission import Submission
+from course_tools.grading.marking import screen
+from course_tools.grading.marking.desk import Desk
+from course_tools.grading.marking.store import student_key
 from course_tools.grading.running.report import Answer, Report
 from course_tools.grading.scoring import points
 from course_tools.homework.folder import load_folder
@@ -62,6 +66,36 @@ def test_rounding_as_asked_never_costs_a_point(student):
 def test_a_slip_costs_only_its_own_part(slipped):
     answers = worked("ann", lambda name, value: value + 0.2 * (name == slipped))
     assert earned("ann", answers) == [int(name != slipped) for name in PARTS]
+
+
+@pytest.mark.parametrize("slipped", PARTS[:2])
+def test_a_wrong_number_may_be_handed_in_rounded_and_carried_whole(slipped):
+    for student in map(str, range(20)):
+        whole = worked(student, lambda name, value: value * (1.3 if name == slipped else 1))
+        answers = {name: round(value, 3) for name, value in whole.items()}
+        assert earned(student, answers) == [int(name != slipped) for name in PARTS]
+        answers["expected_after"] += 0.1
+        assert earned(student, answers)[2] == 0
+
+
+def test_zeros_typed_for_every_part_earn_nothing_but_a_zero_can_follow():
+    assert earned("ann", dict.fromkeys(PARTS, 0)) == [0, 0, 0, 0]
+    right = worked("ann")
+    this_year = right["expected_after"] - right["fair_saving"]
+    assert earned("ann", right | {"expected_after": this_year, "fair_saving": 0}) == [1, 1, 0, 1]
+
+
+def test_a_part_that_inherits_nan_points_to_where_it_began():
+    answers = worked("ann") | dict.fromkeys(PARTS[2:], np.nan)
+    assert "`expected_after`" in scored(homework("hw4"), "ann", answers)[-1].result.advice
+
+
+def test_weights_may_be_read_from_the_printed_table():
+    for student in map(str, range(10)):
+        fit = smf.ols("litres ~ riders * engine", homework("hw4").public.data(student)["trips"])
+        rows = {row[0].data: row[1].data for row in fit.fit().summary().tables[1]}
+        gap = float(rows["engine[T.hybrid]"]) + 60 * float(rows["riders:engine[T.hybrid]"])
+        assert earned(student, {"hybrid_gap": gap}) == [2]
 
 
 def test_a_number_that_does_not_follow_earns_nothing():
@@ -149,3 +183,17 @@ def test_a_plot_drawn_beside_the_named_figure_reaches_the_marker(tmp_path):
     rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
     assert {(rows[name]["two_years"], rows[name]["notes"]) for name in drawn} == {("", "")}
     assert rows["other_cell"]["two_years"] == "0"
+
+
+def test_the_marker_is_told_when_a_figure_may_be_unfinished(tmp_path):
+    line = "two_years, ax = plt.subplots()\nax.plot([30, 50], [30, 50])\n"
+    files = {
+        "library.ipynb": ["import dots", *solved("a", "hw4", two_years=line + "dots.draw(ax)")],
+        "slip.ipynb": solved("b", "hw4", two_years=line + "ax.scater([1], [2])"),
+        "elsewhere.ipynb": ["import dots", *solved("c", "hw4", two_years=line)],
+    }
+    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
+    for student, is_warned in {"library": True, "slip": True, "elsewhere": False}.items():
+        page = screen.page(Desk(tmp_path / "out"), "two_years", student_key(student), False)
+        assert ("may be unfinished" in page) == is_warned
+        assert ("cost points in two_years" in rows[student]["notes"]) == (student == "library")

@@ -1,4 +1,4 @@
-"""In the student's process: each answer as its last check saw it, and as the notebook left it."""
+"""In the student's process: each answer as it was left, as last checked, and its drafts."""
 
 import base64
 import builtins
@@ -9,7 +9,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Final, Literal
 
-from course_tools.grading.running.limits import LARGEST_ANSWER, LARGEST_FIGURE, MEGABYTE
+from course_tools.grading.running.limits import (
+    LARGEST_ANSWER,
+    LARGEST_FIGURE,
+    MEGABYTE,
+    MOST_DRAFTS,
+)
 from course_utils.checking.observe import observe
 from course_utils.checking.plain import plain
 from course_utils.homework.tasks import figure_of, is_empty
@@ -33,12 +38,24 @@ class Answers:
         self._checked: dict[str, Callable[[], Sent]] = {}
         self._final: dict[str, Sent] = {}
         self._plots: dict[str, Any] = {}  # drawn in the check's cell, though perhaps not named
+        self._drafts: dict[str, list[Any]] = {name: [] for name in inputs}
+
+    def note_end_of_cell(self) -> None:
+        for name in self._inputs.keys() & self._notebook.keys():
+            self._note_draft(name, self._notebook[name])
+
+    def _note_draft(self, name: str, answer: Any) -> None:
+        drafts, look = self._drafts[name], self._inputs[name]
+        is_new = answer is not ... and not (drafts and drafts[-1] is answer)
+        if is_new and look != FIGURE and not callable(look) and _is_small(answer):
+            drafts[:] = [*drafts[-MOST_DRAFTS:], answer]
 
     def note_check(self, name: object, answer: Any) -> None:
         """Functions are called last of all, so that hidden inputs cannot change another answer."""
         if not isinstance(name, str) or name not in self._inputs:
             return
         look = self._inputs[name]
+        self._note_draft(name, answer)
         if _is_called(answer, look):
             kept = {key: value for key, value in self._notebook.items() if _is_small(value)}
             self._checked[name] = partial(self._call_as_then, name, answer, kept, self.cell)
@@ -54,6 +71,10 @@ class Answers:
                 yield f"answer {name}", partial(self._at_the_end, name)
             if name in self._checked:
                 yield f"checked {name}", self._checked[name]
+        for name, drafts in self._drafts.items():  # last, since they earn nothing by themselves
+            replaced = [draft for draft in drafts if draft is not self._notebook.get(name)]
+            for age, draft in enumerate(replaced[::-1]):
+                yield f"draft {name} {age}", partial(_describe, draft, self._inputs[name])
 
     def _at_the_end(self, name: str) -> Sent:
         answer, look = self._notebook[name], self._inputs[name]

@@ -44,6 +44,7 @@ class Report:
     loaded: dict[str, str] = field(default_factory=dict)  # the data's fingerprints, by name
     answers: dict[str, Answer] = field(default_factory=dict)
     checked: dict[str, Answer] = field(default_factory=dict)  # what each one's last check saw
+    drafts: dict[str, Answer] = field(default_factory=dict)  # replaced values, by "NAME AGE"
     hindered: dict[str, str] = field(default_factory=dict)  # by step: one of HINDRANCES
     errors: dict[str, str] = field(default_factory=dict)  # by step: the name of the exception
     undefined: dict[str, str] = field(default_factory=dict)  # by step: the name that had no value
@@ -70,7 +71,7 @@ def read_report(path: Path, words: Set[str]) -> Report:
 def _take(report: Report, entry: Any, words: Set[str]) -> None:
     step = report.last_step
     kind, _, name = step.partition(" ")
-    answers = report.checked if kind == "checked" else report.answers
+    answers = {"checked": report.checked, "draft": report.drafts}.get(kind, report.answers)
     match entry:
         case {"step": str(started)}:
             report.last_step = started[:200]

@@ -1,7 +1,7 @@
 """Say which cells failed, in words that come only from Python and from the student's source."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from course_tools.grading.running.hindrances import HINDRANCES
 from course_tools.grading.running.limits import MEGABYTE, MOST_MEMORY
@@ -9,7 +9,7 @@ from course_tools.grading.running.report import Report, error_name
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
 from course_utils.checking.result import Result, incorrect
-from course_utils.homework import Letter, Task
+from course_utils.homework import Code, Letter, Task
 
 STOPS = {
     "time": "took too long, and was stopped. It may be slow, or hold a loop that never ends",
@@ -20,7 +20,7 @@ STOPS = {
 }
 _NOT_YOUR_FAULT = (
     "If the notebook works on your computer after Restart and Run All, that is a limit of the "
-    "grader and no mistake of yours. It is flagged for your instructor, who can restore the points."
+    "grader and no mistake of yours. Your instructor has been told."
 )
 
 
@@ -68,16 +68,23 @@ def why_no_value(task: Task, report: Report, cells: Sequence[str]) -> Result | N
 def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
     """Flag each lost point that the grader itself may have cost, and tell the student so."""
     obstacles = _obstacles(report)
-    in_cells = _by_cell(obstacles, grade.submission.cells or [])
+    cells = grade.submission.cells or []
+    in_cells, notes = _by_cell(obstacles, cells), cell_notes(report, cells)
     causes = {}
     for task in homework.public.tasks:
         score, check = grade.scores[task.name], report.checked.get(task.name)
+        reach = _cells_that_matter(task, cells)
+        above = [note for number, note in in_cells.items() if number <= reach]
+        if score.figure:
+            score.caveat = _trouble_in_drawing(task, report, cells, notes)
+            if score.caveat and above:
+                causes[task.name] = above[0]
         is_chosen_letter = isinstance(task, Letter) and score.answer is not None
         if score.points is None or score.points >= task.points or is_chosen_letter:
             continue
         steps = (f"answer {task.name}", f"checked {task.name}")
         own = next((f"Your code {obstacles[step]}." for step in steps if step in obstacles), None)
-        if not (cause := own or next(iter(in_cells.values()), None)):
+        if not (cause := own or next(iter(above), None)):
             continue
         causes[task.name] = cause
         if own and steps[0] in report.stopped and score.result is not None:
@@ -91,4 +98,21 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
             f"The grader's limits may have cost points in {names}. "
             + cause.replace("Your code", "The code", 1)
         )
-        grade.cell_notes.insert(0, f"{cause} This may have cost points. {_NOT_YOUR_FAULT}")
+        others = [note for note in grade.cell_notes if note != cause]
+        grade.cell_notes = [f"{cause} This may have cost points. {_NOT_YOUR_FAULT}", *others]
+
+
+def _cells_that_matter(task: Task, cells: Sequence[str]) -> int:
+    """A function may call a helper from any cell. A value is settled where it is last named."""
+    naming = [number for number, cell in enumerate(cells, start=1) if task.name in cell]
+    return naming[-1] if naming and not isinstance(task, Code) else len(cells)
+
+
+def _trouble_in_drawing(
+    task: Task, report: Report, cells: Sequence[str], notes: Mapping[int, str]
+) -> str:
+    """A failing line does not stop its cell, so a figure can lack a part. It may span cells."""
+    checks = {name: answer.cell or 0 for name, answer in report.checked.items()}
+    last = _cells_that_matter(task, cells)
+    start = max((one for one in checks.values() if one < checks.get(task.name, last)), default=0)
+    return " ".join([note for number, note in notes.items() if start < number <= last][-3:])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from course_tools.grading.intake.submission import Submission
+from course_tools.grading.running.limits import MOST_DRAFTS
 from course_tools.grading.running.report import Answer, Report
 from course_tools.grading.running.runner import Runner
 from course_tools.grading.scoring import pointers, points
@@ -19,7 +20,11 @@ def start_grading(
     homework: KeyedHomework, submission: Submission, report: Report, runner: Runner
 ) -> Callable[[], Grade]:
     """The returned function gives the grade. It may have to wait for a second run."""
+    report = _overlooking(report, lambda step: step.startswith("draft "))
     report, notes = _choose_answers(homework, submission, report)
+    for task in homework.public.tasks:
+        report, note = _weigh_drafts(homework, submission, report, task)
+        notes += [note] * bool(note)
     graded = points.score(homework, submission, report)
     add_pointers = pointers.point(homework, graded, report, runner)
 
@@ -54,17 +59,34 @@ def _choose_answers(
         if (name := task.name) not in earlier:
             continue
         gain = _worth(task, at_check[name]) - _worth(task, at_end[name])
-        if _is_new_answer(task, earlier[name], report.answers.get(name)):
-            if gain > 0:
-                notes.append(
-                    f"`{name}` was right at its check, but is answered again further down. "
-                    "The last answer counts."
-                )
-        elif gain >= 0:
+        if gain >= 0 and not _is_new_answer(task, earlier[name], report.answers.get(name)):
             chosen[name] = earlier[name]
             if gain > 0:
                 notes.append(f"`{name}` changes further down, so what its check saw counts.")
     return _with(report, chosen), notes
+
+
+def _weigh_drafts(
+    homework: KeyedHomework, submission: Submission, report: Report, task: Task
+) -> tuple[Report, str]:
+    """Look for a better answer that was replaced, as by a copied cell or a second thought."""
+    name, last = task.name, report.answers.get(task.name)
+    found = filter(None, (report.drafts.get(f"{name} {age}") for age in range(MOST_DRAFTS + 1)))
+    drafts = [draft for draft in found if draft != last and not _is_blank(draft)]
+    if task.is_by_hand or not drafts:
+        return report, ""
+
+    def earned(version: Report) -> float:
+        return points.score(homework, copy.deepcopy(submission), version).scores[name].points or 0
+
+    if (now := earned(report)) == task.points:
+        return report, ""
+    gains = [earned(_with(report, {name: draft})) > now for draft in drafts]
+    if gains[0] and last and _is_blank(last):
+        note = f"`{name}` is made blank again further down, so the answer above that counts."
+        return _with(report, {name: drafts[0]}), note
+    note = f"`{name}` held a better answer, which is replaced further down. The later one counts."
+    return report, note * any(gains)
 
 
 def _worth(task: Task, score: Score) -> float:
@@ -87,14 +109,14 @@ def _is_new_answer(task: Task, earlier: Answer, last: Answer | None) -> bool:
 
 def _with(report: Report, answers: dict[str, Answer]) -> Report:
     """The report as if the notebook had ended with these answers."""
+    replaced = {f"answer {name}" for name in answers}
+    return replace(_overlooking(report, replaced.__contains__), answers=report.answers | answers)
 
-    def without(troubles: dict[str, str]) -> dict[str, str]:
-        replaced = {f"answer {name}" for name in answers}
-        return {step: trouble for step, trouble in troubles.items() if step not in replaced}
 
-    return replace(
-        report,
-        answers=report.answers | answers,
-        errors=without(report.errors),
-        stopped=without(report.stopped),
+def _overlooking(report: Report, is_overlooked: Callable[[str], bool]) -> Report:
+    """The report without the errors and stops of some steps."""
+    errors, stopped = (
+        {step: trouble for step, trouble in troubles.items() if not is_overlooked(step)}
+        for troubles in (report.errors, report.stopped)
     )
+    return replace(report, errors=errors, stopped=stopped)

@@ -3,42 +3,67 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from course_tools.grading.scoring.grades import Score
 from course_tools.homework.folder import StudentKey
+from course_utils.checking.compare import shape_problem
 from course_utils.checking.diagnosis.wording import quoted
-from course_utils.checking.result import Result
+from course_utils.checking.result import Result, incorrect
 from course_utils.homework.part import Part
 
 _MOST_TRIES = 100
 _UNWORKABLE = (ArithmeticError, ValueError)  # as when a carried 0 is a divisor
 
 
+class Given(NamedTuple):
+    """A student's answer to an earlier part."""
+
+    part: Part
+    answer: float
+
+    @property
+    def as_carried(self) -> list[float | None]:
+        """As they gave it, rounded as was asked, or (None) worked out afresh."""
+        places = self.part.decimals
+        rounded = self.answer if places is None else round(self.answer, places)
+        return [*dict.fromkeys([self.answer, rounded]), None]
+
+    @property
+    def ends(self) -> list[float]:
+        """The least and the most that it may have been rounded from. A 0 says too little."""
+        asked = 6 if self.part.decimals is None else self.part.decimals
+        places = next((n for n in range(asked, 12) if round(self.answer, n) == self.answer), 12)
+        half = 0.5 * 10.0**-places * bool(self.answer)
+        return [self.answer - half, self.answer + half]
+
+
 def judge(part: Part, got: Any, key: StudentKey, earlier: Mapping[str, Score]) -> Result:
     if part.accepts(got):
         return Result("correct")
-    numbers = {
-        name: score.answer
-        for name, score in earlier.items()
-        if isinstance(score.answer, float) and math.isfinite(score.answer)
-    }
-    links = {name: name for name in part.builds_on if name in numbers}
+    numbers = {name: one.answer for name, one in earlier.items() if isinstance(one.answer, float)}
+    lacking = [name for name in part.builds_on if not math.isfinite(numbers.get(name, 0))]
+    if lacking and isinstance(got, float) and not math.isfinite(got):
+        advice = f"This is not a finite number, and nor is your `{lacking[0]}`. Start there."
+        return incorrect("earlier_exercise", advice)
+    # A column of zeros follows through most formulas, and shows no working.
+    usable = [name for name, one in numbers.items() if math.isfinite(one) and (one or got != 0)]
+    links = {name: name for name in part.builds_on if name in usable}
     # A key with no `uses` may still work an earlier answer out again. Only rounding is then
     # forgiven: whether a wrong number follows through is the instructor's choice.
     if working := part.working():
-        for name in numbers:
+        for name in usable:
             if earlier[name].result:
                 right = key.parts[name].model
                 same = [one for one, value in working.items() if math.isclose(value, right)]
                 links = dict.fromkeys(same, name) | links
-    choices = [_as_carried(key.parts[name], numbers[name]) for name in links.values()]
-    for values in itertools.islice(itertools.product(*choices), _MOST_TRIES):
-        carried = {one: v for one, v in zip(links, values, strict=True) if v is not None}
-        if carried and _follows(part.carrying(carried), got):
-            names = quoted(dict.fromkeys(links[one] for one in carried))
-            return Result("correct", f"This follows from your own {names}, so it earns the points.")
+    given = {one: Given(key.parts[name], numbers[name]) for one, name in links.items()}
+    if carried := _carried_as_given(part, got, given) or _carried_unrounded(part, got, given):
+        names = quoted(dict.fromkeys(links[one] for one in carried))
+        return Result("correct", f"This follows from your own {names}, so it earns the points.")
     result = part.judge(got, {})
     if links and not result.fits:  # a listed mistake may have been made on top of their numbers
         theirs = part.carrying({one: numbers[name] for one, name in links.items()})
@@ -48,13 +73,29 @@ def judge(part: Part, got: Any, key: StudentKey, earlier: Mapping[str, Score]) -
     return result
 
 
-def _as_carried(used: Part, answer: float) -> list[float | None]:
-    """As they gave it, rounded as was asked, or (None) worked out afresh."""
-    rounded = answer if used.decimals is None else round(answer, used.decimals)
-    return [*dict.fromkeys([answer, rounded]), None]
+def _carried_as_given(part: Part, got: Any, given: Mapping[str, Given]) -> Collection[str]:
+    """The numbers that lead to `got`, each as it was given or rounded as was asked."""
+    for carried in _combinations({name: one.as_carried for name, one in given.items()}):
+        with contextlib.suppress(*_UNWORKABLE):
+            if carried and part.carrying(carried).accepts(got):
+                return carried
+    return ()
 
 
-def _follows(part: Part, got: Any) -> bool:
+def _carried_unrounded(part: Part, got: Any, given: Mapping[str, Given]) -> Collection[str]:
+    """A student may hand in a wrong number rounded, and go on with all of its digits."""
+    wrong = {name: one.ends for name, one in given.items() if not one.part.accepts(one.answer)}
+    if not wrong or shape_problem(got, 0.0):
+        return ()
+    choices = {name: one.as_carried for name, one in given.items()} | wrong
     with contextlib.suppress(*_UNWORKABLE):
-        return part.accepts(got)
-    return False
+        results = [part.carrying(carried).model for carried in _combinations(choices)]
+        margin = 0 if part.decimals is None else 0.5 * 10.0**-part.decimals
+        if np.min(results) - margin <= np.ravel(got)[0] <= np.max(results) + margin:
+            return wrong
+    return ()
+
+
+def _combinations(choices: Mapping[str, Sequence[float | None]]) -> Iterator[dict[str, float]]:
+    for values in itertools.islice(itertools.product(*choices.values()), _MOST_TRIES):
+        yield {name: one for name, one in zip(choices, values, strict=True) if one is not None}

@@ -20,7 +20,14 @@ from course_utils.checking.result import Result, incorrect
 from course_utils.homework import Drawing, Letter, Number, Writing
 
 _BARE_ID = re.compile(r"^student_id *= *\w[^\"'\n]*$", re.MULTILINE)
-_FAULTS_OF_FORM = ("wrong_shape", "missing_quotes", "cell_fails", "not_defined", "not_a_function")
+_FAULTS_OF_FORM = (
+    "wrong_shape",
+    "missing_quotes",
+    "cell_fails",
+    "not_defined",
+    "not_a_function",
+    "changes_input",
+)
 _MOST_CELL_NOTES = 10
 
 

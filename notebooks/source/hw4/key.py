@@ -310,6 +310,7 @@ HYBRID_GAP = Value(
         hybrid_gap = weights["engine[T.hybrid]"] + 60 * weights["riders:engine[T.hybrid]"]
     """,
     decimals=3,
+    also_right=[Edit(".params", ".params.round(4)")],  # as read from the printed table
     mistakes=[
         Mistake(
             "gap_at_zero",
