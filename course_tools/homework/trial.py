@@ -51,7 +51,9 @@ def try_key(homework: KeyedHomework) -> None:
                 for variant in mistake.variants:
                     exercise.evaluate(variant, **data)
         except Exception as error:
-            advice = _ABOUT_PARTS * isinstance(error, KeyError | NameError | AttributeError)
+            advice = _ABOUT_PARTS * bool(
+                re.search("KeyError|NameError|AttributeError", repr(error))
+            )
             raise CourseError(
                 f"The key to {question.name} does not run: {error!r}{advice}"
             ) from error

@@ -179,6 +179,7 @@ CHECK = "homework.check({0!r}, {0})".format
 REPLACED = {
     "blank_copy": ([f"minutes_per_stop = ...\n{CHECK('minutes_per_stop')}"], 0, "made blank"),
     "blank_stub": ([f"def worst_miss(*a): return ...\n{CHECK('worst_miss')}"], 0, "made blank"),
+    "same_cell": ([], 0, "made blank"),
     "checked_again": ([f"in_hours = 'A'\n{CHECK('in_hours')}"], 1, "held a better"),
     "wrong_then_blank": (
         [f"in_hours = 'A'\n{CHECK('in_hours')}", f"in_hours = ...\n{CHECK('in_hours')}"],
@@ -196,14 +197,17 @@ def results(tmp_path_factory):
     files["in_function"] = solved("f", worst_miss="def worst_miss(*a): open('../log', 'w')")
     files["second_thoughts"] = [*solved("s"), "in_hours = 'A'"]
     files |= {name: [*solved(name), *cells] for name, (cells, *_) in REPLACED.items()}
+    files["same_cell"] = solved("c", minutes_per_stop=f"{SLOPE}\nminutes_per_stop = ...")
     unchecked = [
         cell.replace(CHECK("minutes_per_stop").replace("'", '"'), "") for cell in solved("u")
     ]
     files["unchecked"] = [*unchecked, "minutes_per_stop = 1234.5"]
     files["mended"] = ["def worst_miss(*a): import os; os._exit(1)", "in_hours = 'A'", *solved("m")]
-    files["in_place"] = solved(
-        "i", best_intercept="def best_intercept(x, y, w):\n    y -= w * x\n    return y.mean()"
-    )
+    in_place = "def best_intercept(x, y, w):\n    y -= w * x\n    return y.mean()"
+    files["in_place"] = solved("i", best_intercept=in_place)
+    files["wrong_in_place"] = solved("j", best_intercept=in_place.replace("mean", "sum"))
+    helper = "mid = np.mean\ndef best_intercept(x, y, w): return mid(y - w * x)"
+    files["helper"] = [*solved("h"), helper, "mid = 3"]
     files["later_limit"] = [*solved("l", minutes_per_stop=f"{SLOPE} + 1"), "import a_library"]
     files["plain_wrong"] = solved("w", minutes_per_stop="minutes_per_stop = 1234.5")
     write_files(folder / "in", {f"{name}.ipynb": cells for name, cells in files.items()})
@@ -254,8 +258,15 @@ def test_a_draft_that_was_mended_costs_nothing_even_if_it_crashes(results):
     assert (results.rows["mended"]["score"], results.rows["mended"]["notes"]) == (FULL, "")
 
 
-def test_a_function_that_changes_its_input_is_flagged(results):
-    assert "may be right: best_intercept (changes input)" in results.rows["in_place"]["notes"]
+def test_a_function_that_changes_its_input_is_judged_by_its_results(results):
+    assert (results.rows["in_place"]["score"], results.rows["in_place"]["notes"]) == (FULL, "")
+    assert "changes an array" in results.feedback("in_place")
+    assert results.rows["wrong_in_place"]["best_intercept"] == "0"
+
+
+def test_a_function_keeps_its_helper_even_without_a_check(results):
+    assert results.rows["helper"]["score"] == FULL
+    assert "changes further down" in results.rows["helper"]["notes"]
 
 
 def test_a_limit_met_below_a_wrong_number_is_not_blamed_for_it(results):

@@ -197,3 +197,15 @@ def test_the_marker_is_told_when_a_figure_may_be_unfinished(tmp_path):
         page = screen.page(Desk(tmp_path / "out"), "two_years", student_key(student), False)
         assert ("may be unfinished" in page) == is_warned
         assert ("cost points in two_years" in rows[student]["notes"]) == (student == "library")
+
+
+def test_a_copied_cell_loses_neither_a_plot_nor_follow_through_unseen(tmp_path):
+    stub = "two_years, ax = plt.subplots()\nhomework.check('two_years', two_years)"
+    slope = "usual_w = np.polyfit(others['before'], others['after'], 1)[0]"
+    files = {
+        "plot.ipynb": [*solved("a", "hw4"), stub],
+        "part.ipynb": [*solved("b", "hw4", usual_w="usual_w = 0.9"), slope],
+    }
+    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
+    assert rows["plot"]["two_years"] == "" and "the answer above counts" in rows["plot"]["notes"]
+    assert "`usual_w` is replaced after `usual_b`" in rows["part"]["notes"]

@@ -39,16 +39,27 @@ class Answers:
         self._final: dict[str, Sent] = {}
         self._plots: dict[str, Any] = {}  # drawn in the check's cell, though perhaps not named
         self._drafts: dict[str, list[Any]] = {name: [] for name in inputs}
+        self._seen: dict[str, Any] = {}
+        self._unchecked: set[str] = set()  # set in this cell, and not checked since
+
+    def note_statement(self) -> None:
+        for name in self._inputs:
+            if (answer := self._notebook.get(name, ...)) is not self._seen.get(name, ...):
+                self._note_draft(name, answer)
+                self._seen[name] = answer
+                self._unchecked.add(name)
 
     def note_end_of_cell(self) -> None:
-        for name in self._inputs.keys() & self._notebook.keys():
-            self._note_draft(name, self._notebook[name])
+        """A function whose check was deleted is still tried with the helpers that it had."""
+        for name in [*self._unchecked]:
+            if _is_called(self._seen[name], self._inputs[name]):
+                self.note_check(name, self._seen[name])
+        self._unchecked.clear()
 
     def _note_draft(self, name: str, answer: Any) -> None:
-        drafts, look = self._drafts[name], self._inputs[name]
-        is_new = answer is not ... and not (drafts and drafts[-1] is answer)
-        if is_new and look != FIGURE and not callable(look) and _is_small(answer):
-            drafts[:] = [*drafts[-MOST_DRAFTS:], answer]
+        drafts = self._drafts[name]
+        if answer is not ... and not (drafts and drafts[-1] is answer) and _is_small(answer):
+            drafts[:] = [*drafts, answer][-MOST_DRAFTS:]
 
     def note_check(self, name: object, answer: Any) -> None:
         """Functions are called last of all, so that hidden inputs cannot change another answer."""
@@ -56,6 +67,7 @@ class Answers:
             return
         look = self._inputs[name]
         self._note_draft(name, answer)
+        self._unchecked.discard(name)
         if _is_called(answer, look):
             kept = {key: value for key, value in self._notebook.items() if _is_small(value)}
             self._checked[name] = partial(self._call_as_then, name, answer, kept, self.cell)
@@ -71,10 +83,12 @@ class Answers:
                 yield f"answer {name}", partial(self._at_the_end, name)
             if name in self._checked:
                 yield f"checked {name}", self._checked[name]
-        for name, drafts in self._drafts.items():  # last, since they earn nothing by themselves
-            replaced = [draft for draft in drafts if draft is not self._notebook.get(name)]
+        for name, look in self._inputs.items():  # drafts come last: they seldom count
+            if callable(look) or self._final.get(name, {}).get("png"):
+                continue
+            replaced = [one for one in self._drafts[name] if one is not self._notebook.get(name)]
             for age, draft in enumerate(replaced[::-1]):
-                yield f"draft {name} {age}", partial(_describe, draft, self._inputs[name])
+                yield f"draft {name} {age}", partial(_describe, draft, look)
 
     def _at_the_end(self, name: str) -> Sent:
         answer, look = self._notebook[name], self._inputs[name]
@@ -89,8 +103,7 @@ class Answers:
             for key, value in earlier.items()
             if now.get(key) is not value and not (key.startswith("_") and not callable(value))
         }
-        is_same = now.get(name) is function
-        if is_same and not changed:
+        if now.get(name) is function and not changed:
             return self._final[name] | {"cell": cell} if name in self._final else None
         notebook.update(changed)
         try:
@@ -98,7 +111,7 @@ class Answers:
         finally:
             notebook.clear()
             notebook.update(now)
-        return sent | {"cell": cell, "redefined": not is_same and callable(now.get(name))}
+        return sent | {"cell": cell}
 
 
 def _is_small(value: Any) -> bool:

@@ -15,7 +15,7 @@ LARGEST_FILE = 16 * MEGABYTE
 LARGEST_ANSWER = 1 * MEGABYTE
 LARGEST_FIGURE = 900  # pixels along a side
 LARGEST_REPORT = 8 * MEGABYTE
-MOST_DRAFTS = 8  # values that an answer's name held before its last one
+MOST_DRAFTS = 8  # the last values that an answer's name has held
 TIME_LIMIT = 5  # seconds for one step, unless the instructor says otherwise
 STEPS_IN_ALL = 24  # a whole notebook may take this many times the limit for one step
 

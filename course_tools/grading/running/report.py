@@ -33,7 +33,6 @@ class Answer:
     outcomes: list[Outcome] | None = None  # for a function that was called
     figure: bytes | None = None  # a PNG, where the input was FIGURE
     cell: int | None = field(default=None, compare=False)  # the number of the cell that checked it
-    is_redefined: bool = field(default=False, compare=False)  # another function has its name now
 
 
 @dataclass
@@ -94,7 +93,7 @@ def _take(report: Report, entry: Any, words: Set[str]) -> None:
             answers[name] = Answer(_plain(value, words), None, _png(sent.get("png")), _cell(sent))
         case {"result": {"outcomes": list(calls)} as sent}:
             outcomes = [_outcome(one, words) for one in calls]
-            answers[name] = Answer(None, outcomes, None, _cell(sent), bool(sent.get("redefined")))
+            answers[name] = Answer(None, outcomes, None, _cell(sent))
             for cause in filter(
                 None, (hindrance_named(one.error) for one in outcomes if one.error)
             ):

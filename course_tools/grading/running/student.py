@@ -116,6 +116,7 @@ def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) 
         body = steps.run(name, partial(notebook_shell.statements, shell, source, name))
         for index, statement in enumerate(body or []):
             steps.run(f"{name}.{index}", statement)
+            answers.note_statement()
         answers.note_end_of_cell()
     steps.run("identity", partial(_identity, notebook), report=True)
     steps.run("data", lambda: {"loaded": notebook_shell.loaded}, report=True)

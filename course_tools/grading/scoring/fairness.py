@@ -10,10 +10,11 @@ from course_tools.grading.running.report import Answer, Report
 from course_tools.grading.running.runner import Runner
 from course_tools.grading.scoring import pointers, points
 from course_tools.grading.scoring.cell_errors import own_up
-from course_tools.grading.scoring.grades import Grade, Score
+from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
+from course_utils.checking.diagnosis.wording import quoted
 from course_utils.checking.plain import has_blank
-from course_utils.homework import Letter, Task, Writing
+from course_utils.homework import Drawing, Letter, Task, Writing
 
 
 def start_grading(
@@ -22,9 +23,8 @@ def start_grading(
     """The returned function gives the grade. It may have to wait for a second run."""
     report = _overlooking(report, lambda step: step.startswith("draft "))
     report, notes = _choose_answers(homework, submission, report)
-    for task in homework.public.tasks:
-        report, note = _weigh_drafts(homework, submission, report, task)
-        notes += [note] * bool(note)
+    report, more = _weigh_drafts(homework, submission, report)
+    notes += more
     graded = points.score(homework, submission, report)
     add_pointers = pointers.point(homework, graded, report, runner)
 
@@ -44,67 +44,70 @@ def _choose_answers(
 ) -> tuple[Report, list[str]]:
     """Where a name changes below its check, decide which of the two values is the answer."""
     earlier = {
-        name: answer
-        for name, answer in report.checked.items()
-        if answer != report.answers.get(name) and not _is_blank(answer)
+        task.name: answer
+        for task in homework.public.tasks
+        if (answer := report.checked.get(task.name))
+        and answer != report.answers.get(task.name)
+        and not _is_blank(task, answer)
     }
     if not earlier:
         return report, []
     at_check, at_end = (
-        points.score(homework, copy.deepcopy(submission), version).scores
-        for version in (_with(report, earlier), report)
+        _worth(homework, submission, version) for version in (_with(report, earlier), report)
     )
     chosen, notes = {}, []
     for task in homework.public.tasks:
-        if (name := task.name) not in earlier:
+        if (name := task.name) not in earlier or _is_new_answer(task, report.answers.get(name)):
             continue
-        gain = _worth(task, at_check[name]) - _worth(task, at_end[name])
-        if gain >= 0 and not _is_new_answer(task, earlier[name], report.answers.get(name)):
+        if at_check[name] >= at_end[name]:
             chosen[name] = earlier[name]
-            if gain > 0:
-                notes.append(f"`{name}` changes further down, so what its check saw counts.")
+        if at_check[name] > at_end[name]:
+            notes.append(f"`{name}` changes further down, so what it was in its own cell counts.")
     return _with(report, chosen), notes
 
 
 def _weigh_drafts(
-    homework: KeyedHomework, submission: Submission, report: Report, task: Task
-) -> tuple[Report, str]:
-    """Look for a better answer that was replaced, as by a copied cell or a second thought."""
-    name, last = task.name, report.answers.get(task.name)
-    found = filter(None, (report.drafts.get(f"{name} {age}") for age in range(MOST_DRAFTS + 1)))
-    drafts = [draft for draft in found if draft != last and not _is_blank(draft)]
-    if task.is_by_hand or not drafts:
-        return report, ""
-
-    def earned(version: Report) -> float:
-        return points.score(homework, copy.deepcopy(submission), version).scores[name].points or 0
-
-    if (now := earned(report)) == task.points:
-        return report, ""
-    gains = [earned(_with(report, {name: draft})) > now for draft in drafts]
-    if gains[0] and last and _is_blank(last):
-        note = f"`{name}` is made blank again further down, so the answer above that counts."
-        return _with(report, {name: drafts[0]}), note
-    note = f"`{name}` held a better answer, which is replaced further down. The later one counts."
-    return report, note * any(gains)
-
-
-def _worth(task: Task, score: Score) -> float:
-    """Work that awaits its mark may earn them all."""
-    return task.points if score.points is None else score.points
+    homework: KeyedHomework, submission: Submission, report: Report
+) -> tuple[Report, list[str]]:
+    """Look for points that were lost when an answer was replaced, as by a copied cell."""
+    notes = []
+    for task in homework.public.tasks:
+        name, last = task.name, report.answers.get(task.name)
+        found = filter(None, (report.drafts.get(f"{name} {age}") for age in range(MOST_DRAFTS)))
+        drafts = [draft for draft in found if draft != last and not _is_blank(task, draft)]
+        if not drafts:
+            continue
+        now = _worth(homework, submission, report)
+        thens = [_worth(homework, submission, _with(report, {name: draft})) for draft in drafts]
+        gaining = [one for one in now if any(then[one] > now[one] for then in thens)]
+        if last and _is_blank(task, last) and thens[0][name] > now[name]:
+            report = _with(report, {name: drafts[0]})
+            notes.append(f"`{name}` is made blank again further down, so the answer above counts.")
+        elif name in gaining:
+            notes.append(f"`{name}` held a better answer, but is replaced. The later one counts.")
+        elif gaining:
+            notes.append(f"`{name}` is replaced after {quoted(gaining)} had followed from it.")
+    return report, notes
 
 
-def _is_blank(answer: Answer) -> bool:
+def _worth(homework: KeyedHomework, submission: Submission, report: Report) -> dict[str, float]:
+    """Each question's points. Work that awaits its mark may earn them all."""
+    scores = points.score(homework, copy.deepcopy(submission), report).scores
+    return {
+        task.name: task.points if (earned := scores[task.name].points) is None else earned
+        for task in homework.public.tasks
+    }
+
+
+def _is_blank(task: Task, answer: Answer) -> bool:
+    if isinstance(task, Drawing):
+        return not answer.figure
     return has_blank([answer.value, *(one.value for one in answer.outcomes or [])])
 
 
-def _is_new_answer(task: Task, earlier: Answer, last: Answer | None) -> bool:
-    """A second function, letter or text is a change of mind. A second number may be anything."""
-    if last is None or _is_blank(last):
-        return False
-    if isinstance(task, Letter | Writing):
-        return task.problem(last.value) is None
-    return earlier.is_redefined
+def _is_new_answer(task: Task, last: Answer | None) -> bool:
+    """A second letter or text is a change of mind. A second number may be anything."""
+    return bool(last and isinstance(task, Letter | Writing) and task.problem(last.value) is None)
 
 
 def _with(report: Report, answers: dict[str, Answer]) -> Report:

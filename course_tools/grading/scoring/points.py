@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,19 +16,13 @@ from course_tools.grading.scoring.grades import Grade, Score, nothing_found
 from course_tools.homework.folder import KeyedHomework, KeyedTask, StudentKey, key_for
 from course_utils.checking import Function
 from course_utils.checking.compare import shape_problem
+from course_utils.checking.errors import changed_input
 from course_utils.checking.plain import has_blank
 from course_utils.checking.result import Result, incorrect
 from course_utils.homework import Drawing, Letter, Number, Writing
 
 _BARE_ID = re.compile(r"^student_id *= *\w[^\"'\n]*$", re.MULTILINE)
-_FAULTS_OF_FORM = (
-    "wrong_shape",
-    "missing_quotes",
-    "cell_fails",
-    "not_defined",
-    "not_a_function",
-    "changes_input",
-)
+_FAULTS_OF_FORM = ("wrong_shape", "missing_quotes", "cell_fails", "not_defined", "not_a_function")
 _MOST_CELL_NOTES = 10
 
 
@@ -210,7 +205,10 @@ def _judge(
         return part.judge(got, {})
     if answer.outcomes is None or len(answer.outcomes) != len(exercise.inputs):
         return incorrect("not_a_function", f"`{question.name}` must be a function, made by `def`.")
-    result = exercise.judge(answer.outcomes)
+    # No question forbids changing an input, so that earns advice and costs nothing.
+    result = exercise.judge([replace(one, changed_input=False) for one in answer.outcomes])
+    if result and any(one.changed_input for one in answer.outcomes):
+        result.advice = changed_input(exercise.inputs[0]).advice
     if result.mistake == "exception":
         error = next(outcome.error for outcome in answer.outcomes if outcome.error)
         result.advice = f"Your code stopped with {error_name(error)}."
