@@ -272,9 +272,18 @@ def test_new_work_does_not_take_its_time_from_an_old_worksheet(tmp_path):
     sheet.write_text(MOODLE.replace("6 October 2025", "6 October 2025, 4:00 PM"), "utf-8")
     assert notes(solved("bob"), "--gradebook", sheet, *lateness) == ""
     for _ in range(2):
-        assert "Download it again" in notes([*solved("bob"), "# again"])
+        assert "Download that again" in notes([*solved("bob"), "# again"])
     sheet.write_text(
         MOODLE.replace("Monday, 6 October 2025", "Tuesday, 7 October 2025, 4:00 PM"), "utf-8"
     )
     late = notes([*solved("bob"), "# again"])
-    assert "Late: -2." in late and "Download it again" not in late
+    assert "Late: -2." in late and "Download that again" not in late
+
+
+def test_work_that_the_worksheet_does_not_know_of_is_held(tmp_path):
+    book = read_gradebook(
+        save(tmp_path / "sheet.csv", MOODLE.replace("2025", "2025, 4:00 PM")), "hw1", None
+    )
+    grades = [a_grade(name, "Moodle") for name in ("Bob Two_102", "Cy Three_103")]
+    book.annotate(grades)
+    assert [one.submission.is_newer_than_sheet for one in grades] == [False, True]

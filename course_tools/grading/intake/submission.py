@@ -47,6 +47,7 @@ class Submission:
     attachment: str = ""  # Canvas's number for the file, which a group's members share
     submitted_at: datetime | None = None  # by the platform's own clock
     earlier_time: datetime | None = None  # that of the work which this replaces
+    is_newer_than_sheet: bool = False  # so that Moodle's worksheet cannot say when it came
     is_late: bool = False  # the platform says so
     return_as: list[str] = field(default_factory=list)  # its feedback's names for a bulk upload
 

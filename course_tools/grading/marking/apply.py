@@ -19,8 +19,8 @@ _NOT_COUNTED = (
     "them in marks.csv and clear this student's version."
 )
 _OLD_WORKSHEET = (
-    "The worksheet still has the time of the work that this replaces. Download it again, and give "
-    "it as --gradebook."
+    "This work seems newer than the worksheet, so it may be late. Download that again, and give it "
+    "as --gradebook."
 )
 
 
@@ -70,8 +70,7 @@ def _marked(
         submission.flags.append(
             "Penalised, though Moodle does not say late. Is there an extension?"
         )
-    is_old_time = submission.earlier_time and submission.earlier_time == submission.submitted_at
-    if is_old_time and submission.platform == MOODLE and policy.points and marks.days_late is None:
+    if submission.is_newer_than_sheet and policy.points and marks.days_late is None:
         submission.hold(_OLD_WORKSHEET)
     if late.is_unknown:
         submission.doubt(lateness.UNTIMED)

@@ -10,7 +10,7 @@ from course_tools.grading.marking import apply, cells
 from course_tools.grading.marking import store as stores
 from course_tools.grading.marking.sheet import FILE_NAME as SHEET
 from course_tools.grading.marking.sheet import MarksSheet
-from course_tools.grading.marking.store import Item, Mark, Store, StudentMarks
+from course_tools.grading.marking.store import Item, Mark, Store
 from course_tools.grading.reports import computed as computeds
 from course_tools.grading.reports import results_folder, update
 from course_tools.grading.scoring.grades import Grade
@@ -78,8 +78,11 @@ class Desk:
                 raise CourseError("This student's work has been graded anew. Reload the page.")
             marks = store.marks(grade.student)
             action, version = request["action"], request["version"]
-            if action == "settle" and marks.version not in ("", version):
-                self._refuse_if_unmarked(marks, grade, version)
+            if action == "settle" and marks.has_left_overs(version):
+                raise CourseError(
+                    'Some marks were for the earlier work. Clear them, or press "Keep all earlier '
+                    'marks".'
+                )
             if marks.is_blank or (action in ("keep", "settle") and marks.version != version):
                 marks.version, marks.total_saw = version, cells.automatic_points(grade)
             if action == "cell":
@@ -94,16 +97,6 @@ class Desk:
                 request.get("name" if action == "cell" else "question", "")
             ):
                 mark.version = version
-
-    def _refuse_if_unmarked(self, marks: StudentMarks, grade: Grade, version: str) -> None:
-        """Settling new work keeps its earlier marks, and the review shows no writing or figure."""
-        for name, mark in marks.questions.items():
-            is_old = mark.is_given and mark.version != version
-            if is_old and name in grade.scores and grade.scores[name].has_work_to_mark:
-                raise CourseError(
-                    f"The mark for {name} was for the earlier work. Go over it under its "
-                    'question, or press "Keep all earlier marks".'
-                )
 
     def _change_cell(self, store: Store, grade: Grade, request: Mapping[str, str]) -> None:
         name = request["name"]

@@ -66,7 +66,7 @@ class LatePolicy:
             counted = f"The platform calls {late} late, and the rest" if late else "They"
             counted += " count as on time."
             notes.append(
-                f"The download has no time of handing in for {len(untimed)} students, so --due "
+                f"The download has no time of handing in for {len(untimed)} of the class, so --due "
                 f"cannot be applied to them. {counted} "
                 'Type "late by days" on the screen or in marks.csv.'
                 + _TIMES_OF_MOODLE

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import jinja2
 
-from course_tools.grading.marking import apply, cells, lateness
+from course_tools.grading.marking import cells, lateness
 from course_tools.grading.marking.desk import Desk
 from course_tools.grading.marking.store import Mark, student_key, work_version
 from course_tools.grading.reports import pages, wording
@@ -58,7 +58,7 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
             "values": cells.read_cells(store, homework, desk.by_key[key]),
             "computed": desk.by_key[key],
             "mark": store.marks(grade.student).questions.get(view, Mark()),
-            "is_stale": apply.CHANGED in grade.notes,
+            "is_stale": store.marks(grade.student).has_left_overs(work_version(grade.submission)),
             "onward": link(onward[0] if onward else DONE),
             "previous": link(queue[max(place - 1, 0)]),
             "following": link(after[0] if after else DONE),

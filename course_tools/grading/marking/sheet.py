@@ -12,13 +12,14 @@ from course_tools import CourseError
 from course_tools.grading.marking import cells, sheet_file
 from course_tools.grading.marking.cells import VERSION
 from course_tools.grading.marking.sheet_file import ROW_KEY, STUDENT
-from course_tools.grading.marking.store import Store, short_hash, student_key
+from course_tools.grading.marking.store import Store, short_hash, student_key, work_version
 from course_tools.grading.reports import results_folder, sheets
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
 
 FILE_NAME = "marks.csv"
 _LONGEST_CELL = 5000
+_WORK_SHOWN = "work shown"  # kept with a row's cells: the version of the work beside its marks
 Row = list[str]
 
 
@@ -106,6 +107,7 @@ class MarksSheet:
             row = self._rows[self._row_of[student]]
             stored = cells.read_cells(self._store, self._homework, grade)
             wanted = {name: stored[name] for name in self._typed if stored[name]}
+            wanted[_WORK_SHOWN] = work_version(grade.submission)
             shown, key = self._tidy(row), self._cell(row, ROW_KEY)
             new = {
                 name: stored[name] for name in self._typed if shown.get(name, "") != stored[name]
@@ -130,13 +132,15 @@ class MarksSheet:
         values = values | {
             name: before
             for name, before in seen.items()
-            if name in self._absent or sheet_file.has_lost_letters(values.get(name, ""), before)
+            if name in (*self._absent, _WORK_SHOWN)
+            or sheet_file.has_lost_letters(values.get(name, ""), before)
         }
         self._store.rows_seen[key] = values
         edited = [name for name in self._typed if values.get(name) != seen.get(name)]
         if not edited:
             return []
         stored, notes = cells.read_cells(self._store, self._homework, grade), []
+        work_shown = seen.get(_WORK_SHOWN, "")
         for name in edited:
             cell = values.get(name, "")
             if name != VERSION and stored[name] not in (cell, seen.get(name, ""), ""):
@@ -145,10 +149,13 @@ class MarksSheet:
                 )
             if cell != stored[name]:
                 cells.write_cell(marks, grade, name, cell)
+                if name in marks.questions:
+                    marks.questions[name].version = work_shown
                 if name == cells.TOTAL:  # it was typed before this run, which may mend the key
                     marks.total_saw |= self._points_last_shown(grade)
         if edited != [cells.EXTENSION]:  # these marks are for the work that the row showed
-            marks.version = values.get(VERSION, "")
+            is_outdated = work_shown != work_version(grade.submission)
+            marks.version = values.get(VERSION, work_shown * is_outdated)
         return notes
 
     @cached_property

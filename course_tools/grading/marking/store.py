@@ -48,6 +48,13 @@ class StudentMarks:
     days_late: float | None = None
     extension: float | None = None  # in days. It alone outlasts new work
 
+    def has_left_overs(self, version: str) -> bool:
+        """Whether anything that was decided on other work would change the score of this."""
+        decisions = (self.adjustment, self.total, self.days_late)
+        is_old = any(mark.is_given and mark.version != version for mark in self.questions.values())
+        is_decided = is_old or any(one is not None for one in decisions)
+        return is_decided and self.version not in ("", version)
+
     @property
     def is_blank(self) -> bool:
         decisions = (self.adjustment, self.settled, self.total, self.days_late)

@@ -48,9 +48,10 @@ class Gradebook:
         matches = match(self.roster, [grade.submission for grade in grades])
         rows = [[self.roster.sheet.rows[person.row] for person in people] for people in matches]
         classmates.flag_ids_of_others(grades, rows, self.roster.sheet.header)
+        has_times = any(person.submitted_at for person in self.roster.people)
         for grade, people in zip(grades, matches, strict=True):
             if self.roster.platform == MOODLE and grade.submission.platform != CANVAS:
-                _take_from_moodle(grade.submission, people)
+                _take_from_moodle(grade.submission, people, has_times)
             grade.submission.flags = [*dict.fromkeys(grade.submission.flags)]  # it is done again
 
     def fill(self, grades: Sequence[Grade], max_score: float) -> tuple[bytes, list[str]]:
@@ -104,10 +105,12 @@ def read_gradebook(path: Path, homework_name: str, column_name: str | None) -> G
     return Gradebook(read_roster(path, homework_name, column_name))
 
 
-def _take_from_moodle(submission: Submission, people: Sequence[Person]) -> None:
+def _take_from_moodle(submission: Submission, people: Sequence[Person], has_times: bool) -> None:
     submission.return_as = [moodle_address(one.name, one.platform_id) for one in people]
     if people and submission.platform == MOODLE:
         submission.submitted_at = people[0].submitted_at
+        is_old = submission.submitted_at in (None, submission.earlier_time)
+        submission.is_newer_than_sheet = has_times and is_old
         submission.is_late = all(person.is_late for person in people)
         submission.flags += [LATE_FLAG] * submission.is_late
         submission.flags += ["A draft in Moodle: never submitted."] * people[0].is_draft

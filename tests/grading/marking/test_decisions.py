@@ -19,6 +19,7 @@ from tests.grading.marking.support import (
     a_grade,
     graded,
     on_screen,
+    save,
     scores,
     sheet,
     type_in,
@@ -222,7 +223,7 @@ def test_a_download_without_times_says_what_is_missing(tmp_path):
     graded(tmp_path, [a_grade("ann"), a_grade("bob", is_late=True)])
     assert scores(updated(tmp_path, "--late-penalty", "2")) == ["17", "15"]
     results = updated(tmp_path, "--late-penalty", "2/day", "--due", "2025-10-06")
-    assert "no time of handing in for 2 students" in results.summary
+    assert "no time of handing in for 2 of the class" in results.summary
     assert results.rows["bob"]["status"] == "needs review"
     type_in(tmp_path, "bob", {"late by days": "2.5"})
     row = updated(tmp_path).rows["bob"]
@@ -304,17 +305,47 @@ def test_new_work_is_marked_and_settled_with_the_usual_keys(tmp_path):
     graded(tmp_path, [a_grade("ann"), a_grade("bob")])
     for student in ("ann", "bob"):
         on_screen(tmp_path, student, "cell", name=REPLY, value="1")
-        on_screen(tmp_path, student, "cell", name="adjust by", value="-3")
     assert scores(graded(tmp_path, [a_grade("ann", "New."), a_grade("bob", "New.")])) == ["17"] * 2
-    with pytest.raises(CourseError, match=f"{REPLY} was for the earlier work"):
-        on_screen(tmp_path, "ann", "settle", question="")
     on_screen(tmp_path, "ann", "accept")
-    on_screen(tmp_path, "bob", "cell", name=REPLY, value="2", was="1")
-    assert scores(updated(tmp_path)) == ["18", "19"]  # the adjustments have not been seen yet
+    type_in(tmp_path, "bob", {REPLY: "2"})
+    assert scores(updated(tmp_path)) == ["18", "19"]
     for student in ("ann", "bob"):
         on_screen(tmp_path, student, "settle", question="")
     rows = updated(tmp_path).rows.values()
-    assert [(row["score"], row["status"]) for row in rows] == [("15", "graded"), ("16", "graded")]
+    assert [(row["score"], row["status"]) for row in rows] == [("18", "graded"), ("19", "graded")]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "kept"),
+    [
+        ("total", "5", "5"),
+        ("adjust by", "-3", "14"),
+        ("in_hours", "0.5", "17.5"),
+        (REPLY, "1", "18"),
+    ],
+)
+def test_settling_new_work_never_brings_in_a_mark_that_the_score_left_out(
+    tmp_path, name, value, kept
+):
+    graded(tmp_path, [a_grade("ann")])
+    on_screen(tmp_path, "ann", "cell", name=name, value=value)
+    graded(tmp_path, [a_grade("ann", "New.")])
+    with pytest.raises(CourseError, match="for the earlier work"):
+        on_screen(tmp_path, "ann", "settle", question="")
+    assert scores(updated(tmp_path)) == ["17"]
+    on_screen(tmp_path, "ann", "keep", question="")
+    assert scores(updated(tmp_path)) == [kept]
+
+
+def test_an_old_sheet_cannot_approve_work_that_it_never_showed(tmp_path):
+    graded(tmp_path, [a_grade("ann")])
+    type_in(tmp_path, "ann", {REPLY: "1"})
+    graded(tmp_path, [a_grade("ann", "Second.")])
+    (old,) = sheet(tmp_path)
+    graded(tmp_path, [a_grade("ann", "Third.")])
+    save(tmp_path, [old | {REPLY: "2", "version": ""}])
+    row = updated(tmp_path).rows["ann"]
+    assert (row["score"], row["status"]) == ("17", "needs review")
 
 
 def test_copies_of_one_notebook_with_different_marks_are_listed(tmp_path):
