@@ -205,7 +205,7 @@ def results(tmp_path_factory):
     files["mended"] = ["def worst_miss(*a): import os; os._exit(1)", "in_hours = 'A'", *solved("m")]
     in_place = "def best_intercept(x, y, w):\n    y -= w * x\n    return y.mean()"
     files["in_place"] = solved("i", best_intercept=in_place)
-    files["wrong_in_place"] = solved("j", best_intercept=in_place.replace("mean", "sum"))
+    files["wrong_in_place"] = solved("j", best_intercept=in_place + " * x[0]")
     helper = "mid = np.mean\ndef best_intercept(x, y, w): return mid(y - w * x)"
     files["helper"] = [*solved("h"), helper, "mid = 3"]
     files["later_limit"] = [*solved("l", minutes_per_stop=f"{SLOPE} + 1"), "import a_library"]
@@ -262,6 +262,11 @@ def test_a_function_that_changes_its_input_is_judged_by_its_results(results):
     assert (results.rows["in_place"]["score"], results.rows["in_place"]["notes"]) == (FULL, "")
     assert "changes an array" in results.feedback("in_place")
     assert results.rows["wrong_in_place"]["best_intercept"] == "0"
+    assert "not the expected one. Your function changes" in results.feedback("wrong_in_place")
+
+
+def test_a_wrong_answer_above_a_stub_is_judged(results):
+    assert "Not attempted" not in results.feedback("wrong_then_blank")
 
 
 def test_a_function_keeps_its_helper_even_without_a_check(results):

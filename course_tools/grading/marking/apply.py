@@ -7,7 +7,7 @@ from dataclasses import replace
 from course_tools.grading.intake.platforms import MOODLE
 from course_tools.grading.intake.submission import LATE_FLAG
 from course_tools.grading.marking import cells, lateness, rubric
-from course_tools.grading.marking.store import Mark, Store, StudentMarks, work_version
+from course_tools.grading.marking.store import Mark, Store, work_version
 from course_tools.grading.scoring.grades import Grade, nothing_found
 from course_tools.homework.folder import KeyedHomework
 
@@ -18,6 +18,7 @@ _NOT_COUNTED = (
     "Your earlier marks are kept, but not counted. Go over them on the marking screen, or check "
     "them in marks.csv and clear this student's version."
 )
+_TO_SETTLE = "Settle it on the marking screen, or clear this student's version in marks.csv."
 _OLD_WORKSHEET = (
     "This work seems newer than the worksheet, so it may be late. Download that again, and give it "
     "as --gradebook."
@@ -43,9 +44,10 @@ def _marked(
         marks.version, marks.total_saw = version, cells.automatic_points(computed)
     elif marks.version != version:
         submission.doubt(CHANGED)
-        submission.flags.append(_NOT_COUNTED)
-        renewed = {name: one for name, one in marks.questions.items() if one.version == version}
-        marks = StudentMarks(questions=renewed, extension=marks.extension)
+        submission.flags.append(
+            _NOT_COUNTED if cells.has_left_overs(marks, version) else _TO_SETTLE
+        )
+        marks = cells.given_on(marks, version)
 
     for question in homework.questions:
         mark, score = marks.questions.get(question.name, Mark()), grade.scores[question.name]

@@ -89,6 +89,28 @@ def write_cell(marks: StudentMarks, grade: Grade, name: str, cell: str) -> None:
         mark.points, mark.ticks = float(cell) if cell else None, None
 
 
+def given_on(marks: StudentMarks, version: str) -> StudentMarks:
+    """Only what was given, or kept, with this version of the work in view."""
+    names = {name for name, seen in marks.given_on.items() if seen == version}
+    questions = {name: mark for name, mark in marks.questions.items() if name in names}
+    kept = StudentMarks(questions=questions, total_saw=marks.total_saw, extension=marks.extension)
+    for name, attribute in (_PLAIN_NUMBERS | {TOTAL: "total"}).items():
+        if name in names:
+            setattr(kept, attribute, getattr(marks, attribute))
+    return kept
+
+
+def has_left_overs(marks: StudentMarks, version: str) -> bool:
+    """Whether anything that was decided on other work would change the score of this."""
+
+    def decisions(one: StudentMarks) -> object:
+        given = [name for name, mark in one.questions.items() if mark.is_given]
+        return given, one.adjustment, one.total, one.days_late
+
+    is_other = marks.version not in ("", version)
+    return is_other and decisions(marks) != decisions(given_on(marks, version))
+
+
 def automatic_points(grade: Grade) -> dict[str, float]:
     return {name: one.points for name, one in grade.scores.items() if one.points is not None}
 

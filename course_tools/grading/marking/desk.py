@@ -78,7 +78,7 @@ class Desk:
                 raise CourseError("This student's work has been graded anew. Reload the page.")
             marks = store.marks(grade.student)
             action, version = request["action"], request["version"]
-            if action == "settle" and marks.has_left_overs(version):
+            if action == "settle" and cells.has_left_overs(marks, version):
                 raise CourseError(
                     'Some marks were for the earlier work. Clear them, or press "Keep all earlier '
                     'marks".'
@@ -92,11 +92,8 @@ class Desk:
                 marks.settled = seen.notes if request["value"] else None
             elif action != "keep":
                 self._tick(store, grade, request)
-            # A mark that is given, or kept, with the new work in view counts at once.
-            if mark := marks.questions.get(
-                request.get("name" if action == "cell" else "question", "")
-            ):
-                mark.version = version
+            if action in ("cell", "tick", "accept"):
+                marks.given_on[request["name" if action == "cell" else "question"]] = version
 
     def _change_cell(self, store: Store, grade: Grade, request: Mapping[str, str]) -> None:
         name = request["name"]

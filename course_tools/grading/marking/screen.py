@@ -51,14 +51,18 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
         is_waiting = grade.student in waiting
         onward = others if is_waiting else others or after
         key = keys[grade.student]
+        marks, version = store.marks(grade.student), work_version(grade.submission)
+        mark = marks.questions.get(view, Mark())
+        is_old = not question or (mark.is_given and marks.given_on.get(view) != version)
+        is_stale = is_old and cells.has_left_overs(marks, version)
         details = {
             "who": key,
             "place": place,
-            "version": work_version(grade.submission),
+            "version": version,
             "values": cells.read_cells(store, homework, desk.by_key[key]),
             "computed": desk.by_key[key],
-            "mark": store.marks(grade.student).questions.get(view, Mark()),
-            "is_stale": store.marks(grade.student).has_left_overs(work_version(grade.submission)),
+            "mark": mark,
+            "is_stale": is_stale,
             "onward": link(onward[0] if onward else DONE),
             "previous": link(queue[max(place - 1, 0)]),
             "following": link(after[0] if after else DONE),

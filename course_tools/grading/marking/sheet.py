@@ -149,8 +149,7 @@ class MarksSheet:
                 )
             if cell != stored[name]:
                 cells.write_cell(marks, grade, name, cell)
-                if name in marks.questions:
-                    marks.questions[name].version = work_shown
+                marks.given_on[name] = work_shown
                 if name == cells.TOTAL:  # it was typed before this run, which may mend the key
                     marks.total_saw |= self._points_last_shown(grade)
         if edited != [cells.EXTENSION]:  # these marks are for the work that the row showed

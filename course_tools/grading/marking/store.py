@@ -29,7 +29,6 @@ class Mark:
     points: float | None = None
     ticks: list[str] | None = None
     comment: str = ""
-    version: str = field(default="", compare=False)  # of the work on the screen, when it was given
 
     @property
     def is_given(self) -> bool:
@@ -47,13 +46,7 @@ class StudentMarks:
     total_saw: dict[str, float] = field(default_factory=dict)  # the automatic points at that time
     days_late: float | None = None
     extension: float | None = None  # in days. It alone outlasts new work
-
-    def has_left_overs(self, version: str) -> bool:
-        """Whether anything that was decided on other work would change the score of this."""
-        decisions = (self.adjustment, self.total, self.days_late)
-        is_old = any(mark.is_given and mark.version != version for mark in self.questions.values())
-        is_decided = is_old or any(one is not None for one in decisions)
-        return is_decided and self.version not in ("", version)
+    given_on: dict[str, str] = field(default_factory=dict)  # by cell: the work that was in view
 
     @property
     def is_blank(self) -> bool:

@@ -75,15 +75,15 @@ def _weigh_drafts(
         name, last = task.name, report.answers.get(task.name)
         found = filter(None, (report.drafts.get(f"{name} {age}") for age in range(MOST_DRAFTS)))
         drafts = [draft for draft in found if draft != last and not _is_blank(task, draft)]
+        if drafts and last and _is_blank(task, last):
+            report = _with(report, {name: drafts.pop(0)})
+            notes.append(f"`{name}` is made blank again further down, so the answer above counts.")
         if not drafts:
             continue
         now = _worth(homework, submission, report)
         thens = [_worth(homework, submission, _with(report, {name: draft})) for draft in drafts]
         gaining = [one for one in now if any(then[one] > now[one] for then in thens)]
-        if last and _is_blank(task, last) and thens[0][name] > now[name]:
-            report = _with(report, {name: drafts[0]})
-            notes.append(f"`{name}` is made blank again further down, so the answer above counts.")
-        elif name in gaining:
+        if name in gaining:
             notes.append(f"`{name}` held a better answer, but is replaced. The later one counts.")
         elif gaining:
             notes.append(f"`{name}` is replaced after {quoted(gaining)} had followed from it.")

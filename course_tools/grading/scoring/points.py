@@ -207,8 +207,12 @@ def _judge(
         return incorrect("not_a_function", f"`{question.name}` must be a function, made by `def`.")
     # No question forbids changing an input, so that earns advice and costs nothing.
     result = exercise.judge([replace(one, changed_input=False) for one in answer.outcomes])
-    if result and any(one.changed_input for one in answer.outcomes):
-        result.advice = changed_input(exercise.inputs[0]).advice
+    if any(one.changed_input and not one.error for one in answer.outcomes):
+        changed = changed_input(exercise.inputs[0])
+        if result:
+            result.advice = changed.advice
+        elif result.status == "incorrect" and not result.fits:  # it may well be the cause
+            return replace(changed, advice=f"Your result is not the expected one. {changed.advice}")
     if result.mistake == "exception":
         error = next(outcome.error for outcome in answer.outcomes if outcome.error)
         result.advice = f"Your code stopped with {error_name(error)}."

@@ -307,12 +307,14 @@ def test_new_work_is_marked_and_settled_with_the_usual_keys(tmp_path):
         on_screen(tmp_path, student, "cell", name=REPLY, value="1")
     assert scores(graded(tmp_path, [a_grade("ann", "New."), a_grade("bob", "New.")])) == ["17"] * 2
     on_screen(tmp_path, "ann", "accept")
-    type_in(tmp_path, "bob", {REPLY: "2"})
-    assert scores(updated(tmp_path)) == ["18", "19"]
+    on_screen(tmp_path, "ann", "cell", name="adjust by", value="-3")
+    type_in(tmp_path, "bob", {REPLY: "2", "adjust by": "-1"})
+    results = updated(tmp_path)
+    assert scores(results) == ["15", "18"] and "not counted" not in results.summary
     for student in ("ann", "bob"):
         on_screen(tmp_path, student, "settle", question="")
     rows = updated(tmp_path).rows.values()
-    assert [(row["score"], row["status"]) for row in rows] == [("18", "graded"), ("19", "graded")]
+    assert [(row["score"], row["status"]) for row in rows] == [("15", "graded"), ("18", "graded")]
 
 
 @pytest.mark.parametrize(
