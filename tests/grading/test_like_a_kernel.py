@@ -208,6 +208,7 @@ def results(tmp_path_factory):
     files["wrong_in_place"] = solved("j", best_intercept=in_place + " * x[0]")
     helper = "mid = np.mean\ndef best_intercept(x, y, w): return mid(y - w * x)"
     files["helper"] = [*solved("h"), helper, "mid = 3"]
+    files["working"] = solved("k", minutes_per_stop=f"{SLOPE}\nminutes_per_stop *= 60")
     files["later_limit"] = [*solved("l", minutes_per_stop=f"{SLOPE} + 1"), "import a_library"]
     files["plain_wrong"] = solved("w", minutes_per_stop="minutes_per_stop = 1234.5")
     write_files(folder / "in", {f"{name}.ipynb": cells for name, cells in files.items()})
@@ -272,6 +273,11 @@ def test_a_wrong_answer_above_a_stub_is_judged(results):
 def test_a_function_keeps_its_helper_even_without_a_check(results):
     assert results.rows["helper"]["score"] == FULL
     assert "changes further down" in results.rows["helper"]["notes"]
+
+
+def test_steps_of_working_within_one_cell_are_not_taken_for_two_answers(results):
+    row = results.rows["working"]
+    assert (row["minutes_per_stop"], row["notes"]) == ("0", "")
 
 
 def test_a_limit_met_below_a_wrong_number_is_not_blamed_for_it(results):

@@ -44,16 +44,18 @@ class Answers:
 
     def note_statement(self) -> None:
         for name in self._inputs:
-            if (answer := self._notebook.get(name, ...)) is not self._seen.get(name, ...):
-                self._note_draft(name, answer)
-                self._seen[name] = answer
+            old, new = self._seen.get(name, ...), self._notebook.get(name, ...)
+            if new is not old:
+                if new is ... or callable(new):  # perhaps a stub; other changes are just working
+                    self._note_draft(name, old)
+                self._seen[name] = new
                 self._unchecked.add(name)
 
     def note_end_of_cell(self) -> None:
-        """A function whose check was deleted is still tried with the helpers that it had."""
         for name in [*self._unchecked]:
-            if _is_called(self._seen[name], self._inputs[name]):
-                self.note_check(name, self._seen[name])
+            self._note_draft(name, answer := self._seen[name])
+            if _is_called(answer, self._inputs[name]):  # to be tried with the helpers that it has
+                self.note_check(name, answer)
         self._unchecked.clear()
 
     def _note_draft(self, name: str, answer: Any) -> None:
