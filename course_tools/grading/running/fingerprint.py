@@ -5,9 +5,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from course_utils.checking.plain import numbers, plain
+from course_utils.checking.plain import plain
 
 
 def fingerprints(data: Mapping[str, Any]) -> dict[str, str]:
@@ -15,12 +13,6 @@ def fingerprints(data: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _fingerprint(value: Any) -> str:
-    digest = hashlib.sha256()
-    for column in map(plain, dict(value).values() if hasattr(value, "columns") else [value]):
-        # The last digits can depend on how many threads did the arithmetic.
-        if (array := numbers(column)) is not None:
-            digest.update(repr(array.shape).encode() + array.astype(np.float32).tobytes())
-        else:
-            rounded = json.loads(json.dumps(column), parse_float=lambda text: f"{float(text):.7g}")
-            digest.update(ascii(rounded).encode())
-    return digest.hexdigest()
+    # The last digits can depend on how many threads did the arithmetic.
+    rounded = json.loads(json.dumps(plain(value)), parse_float=lambda text: f"{float(text):.9g}")
+    return hashlib.sha256(ascii(rounded).encode()).hexdigest()
