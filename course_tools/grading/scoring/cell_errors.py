@@ -1,7 +1,7 @@
 """Say which cells failed, in words that come only from Python and from the student's source."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from course_tools.grading.running.hindrances import HINDRANCES
 from course_tools.grading.running.limits import MEGABYTE, MOST_MEMORY
@@ -69,14 +69,14 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
     """Flag each lost point that the grader itself may have cost, and tell the student so."""
     obstacles = _obstacles(report)
     cells = grade.submission.cells or []
-    in_cells, notes = _by_cell(obstacles, cells), cell_notes(report, cells)
+    in_cells = _by_cell(obstacles, cells)
     causes = {}
     for task in homework.public.tasks:
         score, check = grade.scores[task.name], report.checked.get(task.name)
         reach = _cells_that_matter(task, cells)
         above = [note for number, note in in_cells.items() if number <= reach]
         if score.figure:
-            score.caveat = _trouble_in_drawing(task, report, cells, notes)
+            score.caveat = _trouble_in_drawing(task, report, cells, reach)
             if score.caveat and above:
                 causes[task.name] = above[0]
         is_chosen_letter = isinstance(task, Letter) and score.answer is not None
@@ -108,11 +108,9 @@ def _cells_that_matter(task: Task, cells: Sequence[str]) -> int:
     return naming[-1] if naming and not isinstance(task, Code) else len(cells)
 
 
-def _trouble_in_drawing(
-    task: Task, report: Report, cells: Sequence[str], notes: Mapping[int, str]
-) -> str:
+def _trouble_in_drawing(task: Task, report: Report, cells: Sequence[str], last: int) -> str:
     """A failing line does not stop its cell, so a figure can lack a part. It may span cells."""
     checks = {name: answer.cell or 0 for name, answer in report.checked.items()}
-    last = _cells_that_matter(task, cells)
+    notes = cell_notes(report, cells)
     start = max((one for one in checks.values() if one < checks.get(task.name, last)), default=0)
     return " ".join([note for number, note in notes.items() if start < number <= last][-3:])
