@@ -47,14 +47,16 @@ class Value(Exercise):
         if has_blank(got):
             return not_attempted()
         expected = self.evaluate(**data)
-        if any(self._close(got, self.evaluate(form, **data)) for form in (None, *self.also_right)):
+        if any(
+            self.is_close(got, self.evaluate(form, **data)) for form in (None, *self.also_right)
+        ):
             return Result("correct")
         slip = self._earlier_slip(got, earlier, data)
         if slip is not None:
             return slip
         general = self._general_diagnosis(got, expected, data)
-        near = self.fits(lambda gives: self._close(got, gives) or same(got, gives, 0.002), **data)
-        close = [fit for fit in near if self._close(got, fit.gives)]
+        near = self.fits(lambda gives: self.is_close(got, gives) or same(got, gives, 0.002), **data)
+        close = [fit for fit in near if self.is_close(got, fit.gives)]
         if close or general.mistake not in (None, "wrong_shape"):  # else made with rounded numbers?
             near = close
         fits = [fit._replace(is_exact=same(got, fit.gives, 1e-7)) for fit in near]
@@ -83,7 +85,7 @@ class Value(Exercise):
         advice, way = self._which_part(got, expected), how_it_differs([got], [expected])
         return Result("incorrect", advice, None, evidence, pointer=way * ("," not in self.target))
 
-    def _close(self, got: Any, expected: Any) -> bool:
+    def is_close(self, got: Any, expected: Any) -> bool:
         if self.decimals is None and self.digits and isinstance(plain(expected), float):
             last = np.floor(np.log10(abs(expected) or 1)) + 1 - self.digits
             return same(got, expected, 1e-11, 0.999 * 10.0**last)  # rounded there, or cut off
@@ -104,7 +106,7 @@ class Value(Exercise):
                 if not used.judge(answer, {}):
                     slips.append(f"`{used.target}`")
         with np.errstate(all="ignore"):
-            if not slips or not self._close(got, self.evaluate(**data | theirs)):
+            if not slips or not self.is_close(got, self.evaluate(**data | theirs)):
                 return None
         return incorrect(
             "carried_forward",
@@ -122,7 +124,7 @@ class Value(Exercise):
                     rounded |= used.bind(_rounded(used.model, places))
             # The learner may have rounded all of the earlier values, or only one.
             for changes in (rounded, *({name: value} for name, value in rounded.items())):
-                if changes and self._close(got, self.evaluate(**data | changes)):
+                if changes and self.is_close(got, self.evaluate(**data | changes)):
                     return incorrect(
                         "rounded_too_early",
                         "Perhaps you rounded an earlier value before using it, which gives the "
@@ -154,7 +156,7 @@ class Value(Exercise):
         if len(names) == 1:
             return "That is not the answer."
         parts = zip(names, got, expected, strict=True)
-        wrong = [name for name, part, wanted in parts if not self._close(part, wanted)]
+        wrong = [name for name, part, wanted in parts if not self.is_close(part, wanted)]
         rest = " The rest is right." if len(wrong) < len(names) else ""
         return f"Look again at {quoted(wrong)}.{rest}"
 

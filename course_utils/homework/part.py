@@ -43,7 +43,7 @@ class Part(Value):
         return replace(super().goal, given={**self._variables, **self.data}, public=self.data)
 
     def accepts(self, got: Any) -> bool:
-        return any(self._close(got, self.evaluate(form)) for form in (None, *self.also_right))
+        return any(self.is_close(got, self.evaluate(form)) for form in (None, *self.also_right))
 
     def working(self) -> dict[str, float]:
         """The numbers that the model answer names on its way."""

@@ -199,13 +199,40 @@ def test_the_marker_is_told_when_a_figure_may_be_unfinished(tmp_path):
         assert ("cost points in two_years" in rows[student]["notes"]) == (student == "library")
 
 
-def test_a_copied_cell_loses_neither_a_plot_nor_follow_through_unseen(tmp_path):
+def test_a_copied_cell_does_not_lose_a_plot(tmp_path):
     stub = "two_years, ax = plt.subplots()\nhomework.check('two_years', two_years)"
-    slope = "usual_w = np.polyfit(others['before'], others['after'], 1)[0]"
-    files = {
-        "plot.ipynb": [*solved("a", "hw4"), stub],
-        "part.ipynb": [*solved("b", "hw4", usual_w="usual_w = 0.9"), slope],
-    }
+    files = {"plot.ipynb": [*solved("a", "hw4"), stub]}
     rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
     assert rows["plot"]["two_years"] == "" and "the answer above counts" in rows["plot"]["notes"]
-    assert "`usual_w` is replaced after `usual_b`" in rows["part"]["notes"]
+
+
+def test_a_part_follows_from_any_value_that_an_earlier_one_has_held(tmp_path):
+    line = "usual_w, usual_b = np.polyfit(others['before'], others['after'], 1)"
+    checks = "\nhomework.check('usual_w', usual_w)\nhomework.check('usual_b', usual_b)"
+    slipped = {"usual_w": "usual_w = 0.9"}
+    after_check = solved("d", "hw4")
+    place = next(n for n, cell in enumerate(after_check) if '"usual_w"' in cell)
+    after_check[place] += "\nusual_w = round(usual_w, 1) + 0.1"
+    files = {
+        "one_corrected.ipynb": [*solved("a", "hw4", **slipped), line.replace("usual_b", "_")],
+        "two_corrected.ipynb": [*solved("b", "hw4", **slipped), line + checks],
+        "follows_neither.ipynb": [
+            *solved("c", "hw4", **slipped, usual_b="usual_b = 20"),
+            "usual_w = 0.8",
+        ],
+        "spoiled.ipynb": [*solved("f", "hw4", **slipped), "usual_w = np.nan" + checks],
+        "changed_after_check.ipynb": after_check,
+        "zeros.ipynb": [
+            *solved("e", "hw4", **{name: f"{name} = 0" for name in PARTS}),
+            "usual_w = usual_b = 1",
+        ],
+    }
+    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
+    assert {student: "".join(row[name] for name in PARTS) for student, row in rows.items()} == {
+        "one_corrected": "1111",
+        "two_corrected": "1111",
+        "follows_neither": "0011",
+        "changed_after_check": "1111",
+        "spoiled": "0111",
+        "zeros": "0000",
+    }

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from course_tools.grading.running.hindrances import HINDRANCES, hindrance_named
-from course_tools.grading.running.limits import LARGEST_FIGURE, LARGEST_REPORT
+from course_tools.grading.running.limits import LARGEST_FIGURE, LARGEST_REPORT, MOST_DRAFTS
 from course_utils.checking.observe import Outcome
 
 _KINDS = {*dir(builtins), "blank", "function", "generator", "module"}
@@ -43,7 +43,7 @@ class Report:
     loaded: dict[str, str] = field(default_factory=dict)  # the data's fingerprints, by name
     answers: dict[str, Answer] = field(default_factory=dict)
     checked: dict[str, Answer] = field(default_factory=dict)  # what each one's last check saw
-    drafts: dict[str, Answer] = field(default_factory=dict)  # replaced values, by "NAME AGE"
+    held: dict[str, list[Answer]] = field(default_factory=dict)  # those and its drafts, last first
     hindered: dict[str, str] = field(default_factory=dict)  # by step: one of HINDRANCES
     errors: dict[str, str] = field(default_factory=dict)  # by step: the name of the exception
     undefined: dict[str, str] = field(default_factory=dict)  # by step: the name that had no value
@@ -69,14 +69,12 @@ def read_report(path: Path, words: Set[str]) -> Report:
 
 def _take(report: Report, entry: Any, words: Set[str]) -> None:
     step = report.last_step
-    kind, _, name = step.partition(" ")
-    answers = {"checked": report.checked, "draft": report.drafts}.get(kind, report.answers)
     match entry:
         case {"step": str(started)}:
             report.last_step = started[:200]
         case {"error": str(error)}:
             report.errors[step] = error if error == "too large" else error_name(error)
-        case {"undefined": str(word)} if word in words and kind == "cell":
+        case {"undefined": str(word)} if word in words and step.startswith("cell "):
             report.undefined[step] = word
         case {"hindered": str(cause)} if cause in HINDRANCES:
             report.hindered.setdefault(step, cause)
@@ -90,14 +88,22 @@ def _take(report: Report, entry: Any, words: Set[str]) -> None:
             report.loaded = loaded
             report.is_set_up |= bool(loaded)
         case {"result": {"value": value} as sent}:
-            answers[name] = Answer(_plain(value, words), None, _png(sent.get("png")), _cell(sent))
+            _keep(report, Answer(_plain(value, words), None, _png(sent.get("png")), _cell(sent)))
         case {"result": {"outcomes": list(calls)} as sent}:
             outcomes = [_outcome(one, words) for one in calls]
-            answers[name] = Answer(None, outcomes, None, _cell(sent))
+            _keep(report, Answer(None, outcomes, None, _cell(sent)))
             for cause in filter(
                 None, (hindrance_named(one.error) for one in outcomes if one.error)
             ):
                 report.hindered.setdefault(step, cause)
+
+
+def _keep(report: Report, answer: Answer) -> None:
+    kind, name, *_ = report.last_step.split(" ")
+    {"answer": report.answers, "checked": report.checked}.get(kind, {})[name] = answer
+    held = report.held.setdefault(name, [])
+    if len(held) < MOST_DRAFTS + 2 and answer not in held:
+        held.append(answer)
 
 
 def _cell(sent: dict[str, Any]) -> int | None:

@@ -5,14 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from course_tools.grading.intake.submission import Submission
-from course_tools.grading.running.limits import MOST_DRAFTS
 from course_tools.grading.running.report import Answer, Report
 from course_tools.grading.running.runner import Runner
 from course_tools.grading.scoring import pointers, points
 from course_tools.grading.scoring.cell_errors import own_up
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
-from course_utils.checking.diagnosis.wording import quoted
 from course_utils.checking.plain import has_blank
 from course_utils.homework import Drawing, Letter, Task, Writing
 
@@ -73,20 +71,18 @@ def _weigh_drafts(
     notes = []
     for task in homework.public.tasks:
         name, last = task.name, report.answers.get(task.name)
-        found = filter(None, (report.drafts.get(f"{name} {age}") for age in range(MOST_DRAFTS)))
-        drafts = [draft for draft in found if draft != last and not _is_blank(task, draft)]
+        drafts = [
+            one for one in report.held.get(name, []) if one != last and not _is_blank(task, one)
+        ]
         if drafts and last and _is_blank(task, last):
             report = _with(report, {name: drafts.pop(0)})
             notes.append(f"`{name}` is made blank again further down, so the answer above counts.")
         if not drafts:
             continue
-        now = _worth(homework, submission, report)
-        thens = [_worth(homework, submission, _with(report, {name: draft})) for draft in drafts]
-        gaining = [one for one in now if any(then[one] > now[one] for then in thens)]
-        if name in gaining:
+        now = _worth(homework, submission, report)[name]
+        thens = (_worth(homework, submission, _with(report, {name: draft})) for draft in drafts)
+        if now < task.points and any(then[name] > now for then in thens):
             notes.append(f"`{name}` held a better answer, but is replaced. The later one counts.")
-        elif gaining:
-            notes.append(f"`{name}` is replaced after {quoted(gaining)} had followed from it.")
     return report, notes
 
 

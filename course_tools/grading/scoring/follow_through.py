@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -15,33 +15,43 @@ from course_utils.checking.diagnosis.wording import quoted
 from course_utils.checking.result import Result, incorrect
 from course_utils.homework.part import Part
 
-_MOST_TRIES = 100
+_MOST_TRIES = 500
 _UNWORKABLE = (ArithmeticError, ValueError)  # as when a carried 0 is a divisor
 
 
 class Given(NamedTuple):
-    """A student's answer to an earlier part."""
+    """A student's answers to an earlier part. One may have been corrected after it was used."""
 
     part: Part
-    answer: float
+    answers: Sequence[float]  # the one that counts comes first
 
     @property
     def as_carried(self) -> list[float | None]:
         """As they gave it, rounded as was asked, or (None) worked out afresh."""
         places = self.part.decimals
-        rounded = self.answer if places is None else round(self.answer, places)
-        return [*dict.fromkeys([self.answer, rounded]), None]
+        rounded = [] if places is None else [round(one, places) for one in self.answers]
+        return [*dict.fromkeys([*self.answers, *rounded]), None]
 
     @property
     def ends(self) -> list[float]:
-        """The least and the most that it may have been rounded from. A 0 says too little."""
+        """The least and the most that a wrong one may have been rounded from. A 0 says little."""
+        wrong = next((one for one in self.answers if not self.part.accepts(one)), None)
+        if wrong is None:
+            return []
         asked = 6 if self.part.decimals is None else self.part.decimals
-        places = next((n for n in range(asked, 12) if round(self.answer, n) == self.answer), 12)
-        half = 0.5 * 10.0**-places * bool(self.answer)
-        return [self.answer - half, self.answer + half]
+        places = next((n for n in range(asked, 12) if round(wrong, n) == wrong), 12)
+        half = 0.5 * 10.0**-places * bool(wrong)
+        return [wrong - half, wrong + half]
 
 
-def judge(part: Part, got: Any, key: StudentKey, earlier: Mapping[str, Score]) -> Result:
+def judge(
+    part: Part,
+    got: Any,
+    key: StudentKey,
+    earlier: Mapping[str, Score],
+    held: Mapping[str, Sequence[object]],
+) -> Result:
+    """`held` has every value that the notebook gave to each part that this one builds on."""
     if part.accepts(got):
         return Result("correct")
     numbers = {name: one.answer for name, one in earlier.items() if isinstance(one.answer, float)}
@@ -49,8 +59,16 @@ def judge(part: Part, got: Any, key: StudentKey, earlier: Mapping[str, Score]) -
     if lacking and isinstance(got, float) and not math.isfinite(got):
         advice = f"This is not a finite number, and nor is your `{lacking[0]}`. Start there."
         return incorrect("earlier_exercise", advice)
-    # A column of zeros follows through most formulas, and shows no working.
-    usable = [name for name, one in numbers.items() if math.isfinite(one) and (one or got != 0)]
+
+    def can_lead(number: object) -> TypeGuard[float]:
+        """A column of zeros follows through most formulas, and shows no working."""
+        return isinstance(number, float) and math.isfinite(number) and bool(number or got != 0)
+
+    usable = {
+        name: answers
+        for name, score in earlier.items()
+        if (answers := [*filter(can_lead, [score.answer, *held.get(name, [])])])
+    }
     links = {name: name for name in part.builds_on if name in usable}
     # A key with no `uses` may still work an earlier answer out again. Only rounding is then
     # forgiven: whether a wrong number follows through is the instructor's choice.
@@ -60,13 +78,13 @@ def judge(part: Part, got: Any, key: StudentKey, earlier: Mapping[str, Score]) -
                 right = key.parts[name].model
                 same = [one for one, value in working.items() if math.isclose(value, right)]
                 links = dict.fromkeys(same, name) | links
-    given = {one: Given(key.parts[name], numbers[name]) for one, name in links.items()}
+    given = {one: Given(key.parts[name], usable[name]) for one, name in links.items()}
     if carried := _carried_as_given(part, got, given) or _carried_unrounded(part, got, given):
         names = quoted(dict.fromkeys(links[one] for one in carried))
         return Result("correct", f"This follows from your own {names}, so it earns the points.")
     result = part.judge(got, {})
     if links and not result.fits:  # a listed mistake may have been made on top of their numbers
-        theirs = part.carrying({one: numbers[name] for one, name in links.items()})
+        theirs = part.carrying({one: usable[name][0] for one, name in links.items()})
         with contextlib.suppress(*_UNWORKABLE):
             if (again := theirs.judge(got, {})).fits:
                 return again
@@ -84,14 +102,14 @@ def _carried_as_given(part: Part, got: Any, given: Mapping[str, Given]) -> Colle
 
 def _carried_unrounded(part: Part, got: Any, given: Mapping[str, Given]) -> Collection[str]:
     """A student may hand in a wrong number rounded, and go on with all of its digits."""
-    wrong = {name: one.ends for name, one in given.items() if not one.part.accepts(one.answer)}
+    wrong = {name: ends for name, one in given.items() if (ends := one.ends)}
     if not wrong or shape_problem(got, 0.0):
         return ()
     choices = {name: one.as_carried for name, one in given.items()} | wrong
     with contextlib.suppress(*_UNWORKABLE):
         results = [part.carrying(carried).model for carried in _combinations(choices)]
-        margin = 0 if part.decimals is None else 0.5 * 10.0**-part.decimals
-        if np.min(results) - margin <= np.ravel(got)[0] <= np.max(results) + margin:
+        nearest = np.clip(np.ravel(got)[0], np.min(results), np.max(results))
+        if part.is_close(got, nearest):
             return wrong
     return ()
 

@@ -166,7 +166,7 @@ def _score(
         return Score(
             0, incorrect("no_plot", f"`{question.name}` must be the figure that you drew.")
         )
-    result = _judge(question, answer, key, earlier)
+    result = _judge(question, answer, key, earlier, report)
     if result.status == "not attempted":
         return Score(0, Result("not attempted"))
     result.evidence = ""  # it holds a hidden input and the right answer
@@ -192,13 +192,17 @@ def _own(question: KeyedTask, answer: Answer) -> float | str | None:
 
 
 def _judge(
-    question: KeyedTask, answer: Answer, key: StudentKey, earlier: dict[str, Score]
+    question: KeyedTask, answer: Answer, key: StudentKey, earlier: dict[str, Score], report: Report
 ) -> Result:
     exercise = question.key.exercise
     if not isinstance(exercise, Function):
         part, got = key.parts[question.name], question.task.read(answer.value)
         if isinstance(question.task, Number):
-            return follow_through.judge(part, got, key, earlier)
+            held = {
+                name: [_own(question, one) for one in report.held.get(name, [])]
+                for name in part.builds_on
+            }
+            return follow_through.judge(part, got, key, earlier, held)
         is_letter = isinstance(question.task, Letter)
         if is_letter and (problem := question.task.problem(answer.value)) is not None:
             return problem
