@@ -1,10 +1,12 @@
 """Code gives the same value in the grader as in a real kernel, or the student is flagged."""
 
+import io
 import json
 
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
+from PIL import Image
 
 from course_tools.grading.running.answers import FIGURE
 from course_tools.grading.running.confinement import why_unavailable
@@ -148,6 +150,20 @@ def test_a_figure_comes_back_as_a_picture(runner):
     names = ["fig", "axes", "line", "word", "empty"]
     answers = runner.submit(cells, dict.fromkeys(names, FIGURE)).result().answers
     assert [(answers[name].figure or b"")[1:4] for name in names] == [b"PNG"] * 3 + [b""] * 2
+
+
+def test_a_picture_takes_in_a_legend_beside_the_figure_but_not_distant_text(runner):
+    plot = "{0}, ax = plt.subplots()\nax.plot([30, 50], [30, 50], label='A line')\n{1}"
+    extras = {
+        "bare": "",
+        "beside": "ax.legend(loc='upper left', bbox_to_anchor=(1.2, 1))",
+        "distant": "ax.text(4000, 40, 'Far away')",
+    }
+    cells = [PLT, *(plot.format(*one) for one in extras.items())]
+    answers = runner.submit(cells, dict.fromkeys(extras, FIGURE)).result().answers
+    sizes = [Image.open(io.BytesIO(answers[name].figure)).size for name in extras]
+    bare, beside, distant = (across / up for across, up in sizes)
+    assert 1.1 * bare < beside < distant == pytest.approx(2 * bare, rel=0.02)
 
 
 LESSON_HELPERS = """from course_utils import *

@@ -1,5 +1,7 @@
 """Follow-through, part marks and plots."""
 
+import html
+
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
@@ -192,11 +194,38 @@ def test_the_marker_is_told_when_a_figure_may_be_unfinished(tmp_path):
         "slip.ipynb": solved("b", "hw4", two_years=line + "ax.scater([1], [2])"),
         "elsewhere.ipynb": ["import dots", *solved("c", "hw4", two_years=line)],
     }
-    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
+    results = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4")
     for student, is_warned in {"library": True, "slip": True, "elsewhere": False}.items():
         page = screen.page(Desk(tmp_path / "out"), "two_years", student_key(student), False)
         assert ("may be unfinished" in page) == is_warned
-        assert ("cost points in two_years" in rows[student]["notes"]) == (student == "library")
+        assert ("two_years unfinished" in results.rows[student]["notes"]) == (student == "library")
+    assert results.summary.count("may be unfinished") == 2
+
+
+def test_a_plot_whose_saving_is_refused_is_final_once_it_is_marked(tmp_path):
+    code = "two_years, ax = plt.subplots()\nax.plot([1, 2])\nplt.savefig('/Users/ann/plot.png')"
+    given = write_files(tmp_path / "in", {"ann.ipynb": solved("ann", "hw4", two_years=code)})
+    grade(given, tmp_path / "out", name="hw4")
+    (tmp_path / "out" / "marks.csv").write_text("student,two_years,reply_to_director\nann,2,2\n")
+    results = grade(given, tmp_path / "out", name="hw4")
+    assert (results.rows["ann"]["status"], results.rows["ann"]["score"]) == ("graded", "22")
+    assert "may have cost points" not in results.feedback("ann")
+
+
+def test_the_marker_can_read_labels_that_the_grader_has_no_font_for(tmp_path):
+    plot = "two_years, ax = plt.subplots()\nax.plot([-1, 2], label={!r})\nax.legend()"
+    labels = {"chinese": "<b>去年油耗", "hindi": "पिछला $x^2$", "czech": "Loňský rok, Ω"}
+    files = {
+        f"{name}.ipynb": solved(name, "hw4", two_years=plot.format(label))
+        for name, label in labels.items()
+    }
+    results = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4")
+    for student, label in labels.items():
+        page = screen.page(Desk(tmp_path / "out"), "two_years", student_key(student), False)
+        is_boxed = student != "czech"
+        assert (html.escape(label) in page) == ("no font" in page) == is_boxed
+        assert (label in results.summary) == is_boxed
+        assert label not in results.feedback(student)
 
 
 def test_a_copied_cell_does_not_lose_a_plot(tmp_path):

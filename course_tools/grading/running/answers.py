@@ -1,23 +1,16 @@
 """In the student's process: each answer as it was left, as last checked, and its drafts."""
 
-import base64
 import builtins
 import contextlib
-import io
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Final, Literal
 
-from course_tools.grading.running.limits import (
-    LARGEST_ANSWER,
-    LARGEST_FIGURE,
-    MEGABYTE,
-    MOST_DRAFTS,
-)
+from course_tools.grading.running.limits import MEGABYTE, MOST_DRAFTS
+from course_tools.grading.running.pictures import picture
 from course_utils.checking.observe import observe
 from course_utils.checking.plain import plain
-from course_utils.homework.tasks import figure_of, is_empty
 
 FIGURE: Final = "figure"
 # How to look at an answer: None for its value, the arguments of each call for a function, FIGURE
@@ -25,8 +18,6 @@ FIGURE: Final = "figure"
 Look = Sequence[Sequence[Any]] | Literal["figure"] | Callable[[Any], Any] | None
 Inputs = Mapping[str, Look]
 Sent = dict[str, Any]
-
-_pictures: dict[Any, str] = {}  # of each figure, until it is next changed
 
 
 class Answers:
@@ -131,27 +122,7 @@ def _describe(answer: Any, look: Look, plot: Any = None) -> Sent:
     if callable(look):
         return {"value": plain(look(answer))}
     if isinstance(look, str):
-        return {"value": plain(answer), "png": _picture(answer) or _picture(plot)}
+        return {"value": plain(answer)} | (picture(answer) or picture(plot))
     if look is None or not callable(answer):
         return {"value": plain(answer)}
     return {"outcomes": [vars(observe(answer, case)) for case in look]}
-
-
-def _picture(answer: Any) -> str | None:
-    figure = figure_of(answer)
-    if figure is None or is_empty(figure):
-        return None
-    if figure not in _pictures:
-        _pictures[figure] = _drawn(figure)
-        figure.stale_callback = lambda *_: _pictures.pop(figure, None)
-    return _pictures[figure]
-
-
-def _drawn(figure: Any) -> str:
-    for pixels in (LARGEST_FIGURE, LARGEST_FIGURE // 2):
-        png = io.BytesIO()
-        dpi = min(110, pixels / max(figure.get_size_inches()))
-        figure.savefig(png, format="png", dpi=dpi, bbox_inches="tight", facecolor="white")
-        if png.tell() < 0.7 * LARGEST_ANSWER:
-            break
-    return base64.b64encode(png.getvalue()).decode()

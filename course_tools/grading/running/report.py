@@ -2,7 +2,7 @@
 
 No text leaves here unless Python or the student's own source supplies the words, since text made
 while a function ran could carry the hidden inputs into the feedback. `Outcome.error` and `.line`
-are the exception: the checker needs them, and keeps them to `Result.evidence`.
+are an exception: the checker needs them, and keeps them to `Result.evidence`.
 """
 
 import base64
@@ -33,6 +33,7 @@ class Answer:
     outcomes: list[Outcome] | None = None  # for a function that was called
     figure: bytes | None = None  # a PNG, where the input was FIGURE
     cell: int | None = field(default=None, compare=False)  # the number of the cell that checked it
+    boxed: str = ""  # the figure's labels that lack a font. As the figure, for the marker alone
 
 
 @dataclass
@@ -88,7 +89,8 @@ def _take(report: Report, entry: Any, words: Set[str]) -> None:
             report.loaded = loaded
             report.is_set_up |= bool(loaded)
         case {"result": {"value": value} as sent}:
-            _keep(report, Answer(_plain(value, words), None, _png(sent.get("png")), _cell(sent)))
+            png, boxed = _png(sent.get("png")), _plain(str(sent.get("boxed", ""))[:500], words)
+            _keep(report, Answer(_plain(value, words), None, png, _cell(sent), boxed))
         case {"result": {"outcomes": list(calls)} as sent}:
             outcomes = [_outcome(one, words) for one in calls]
             _keep(report, Answer(None, outcomes, None, _cell(sent)))

@@ -77,8 +77,10 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
         above = [note for number, note in in_cells.items() if number <= reach]
         if score.figure:
             score.caveat = _trouble_in_drawing(task, report, cells, reach)
-            if score.caveat and above:
-                causes[task.name] = above[0]
+            if score.caveat and above:  # not held, since the marker sees the caveat
+                grade.submission.flags.append(
+                    f"The grader's limits may have left {task.name} unfinished. {above[0]}"
+                )
         is_chosen_letter = isinstance(task, Letter) and score.answer is not None
         if score.points is None or score.points >= task.points or is_chosen_letter:
             continue

@@ -158,7 +158,7 @@ def _score(
         return Score(0, Result("not attempted"))
     if isinstance(question.task, Drawing):
         if answer.figure:
-            return Score(None, figure=answer.figure)
+            return Score(None, figure=answer.figure, boxed=answer.boxed)
         if (failure := why_no_value(question.task, report, cells)) is not None:
             return Score(0, failure)
         if answer.value in ({"kind": "Figure"}, {"kind": "Axes"}, {"kind": "object"}):
