@@ -20,6 +20,7 @@ import psutil
 from nbclient import NotebookClient
 
 from benchmarks.simulated_class import simulated_class
+from course_tools.grading.running.launchers import ONE_THREAD
 from course_tools.homework.folder import load_homework
 
 _TURNS = 5
@@ -45,8 +46,8 @@ def peak_memory(grader: psutil.Popen) -> float:
 
 def start_grader(folder: Path, homework: str, workers: int, out: Path) -> psutil.Popen:
     words = ["grade", homework, str(folder), "--out", str(out), "--workers", str(workers)]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return psutil.Popen([sys.executable, "-m", "course_tools", *words], **quiet)
+    command = [sys.executable, "-m", "course_tools", *words]
+    return psutil.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"TQDM_DISABLE": "1"})
 
 
 def time_grader(folder: Path, homework: str, workers: int) -> float:
@@ -79,14 +80,26 @@ def time_kernels(notebooks: list[Path], workers: int) -> float:
     return time.perf_counter() - began
 
 
-def compare(folder: Path, homework: str, workers: int) -> tuple[float, float]:
-    """Seconds for the grader and for nbclient. They take turns, as a machine's speed drifts."""
+def time_bare(folder: Path, workers: int) -> float:
+    began = time.perf_counter()
+    command = [sys.executable, "-m", "benchmarks.bare_run", str(folder), str(workers)]
+    subprocess.run(command, env=os.environ | ONE_THREAD | {"MPLBACKEND": "Agg"}, check=True)
+    return time.perf_counter() - began
+
+
+def compare(folder: Path, homework: str, workers: int) -> tuple[float, float, float]:
+    """Seconds for the grader, a bare run and nbclient. They take turns, as a machine drifts."""
     notebooks = sorted(folder.iterdir())
     turns = [
-        (time_grader(folder, homework, workers), time_kernels(notebooks[turn::_TURNS], workers))
+        (
+            time_grader(folder, homework, workers),
+            time_bare(folder, workers),
+            time_kernels(notebooks[turn::_TURNS], workers),
+        )
         for turn in range(_TURNS)
     ]
-    return statistics.mean(one for one, _ in turns), sum(one for _, one in turns)
+    grader, bare, kernels = zip(*turns, strict=True)
+    return statistics.mean(grader), statistics.mean(bare), sum(kernels)
 
 
 def main() -> None:
@@ -101,10 +114,11 @@ def main() -> None:
         small = write_class(Path(name, "small"), homework, options.size)
         large = write_class(Path(name, "large"), homework, options.large)
         memory, long_memory = (grader_memory(one, homework, workers) for one in (small, large))
-        seconds, kernel_seconds = compare(small, homework, workers)
+        seconds, bare_seconds, kernel_seconds = compare(small, homework, workers)
         long_run = time_grader(large, homework, workers)
     print(f"{homework}, {workers} workers")
     print(f"nbclient      {options.size:5} notebooks {kernel_seconds:7.1f} s")
+    print(f"bare run      {options.size:5} notebooks {bare_seconds:7.1f} s")
     print(f"course grade  {options.size:5} notebooks {seconds:7.1f} s {memory:6.0f} MB")
     print(f"course grade  {options.large:5} notebooks {long_run:7.1f} s {long_memory:6.0f} MB")
     print(f"Throughput: {kernel_seconds / seconds:.1f} times nbclient's")

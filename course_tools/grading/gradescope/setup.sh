@@ -25,4 +25,4 @@ cd "$runtime/course"
 MPLCONFIGDIR="$runtime/fonts" "$runtime/venv/bin/python" -c "
 import course_tools.grading.gradescope.autograder
 from course_tools.grading.running import libraries, student
-libraries.preload(libraries.libraries_named(['statsmodels']))"
+libraries.preload(libraries.libraries_named(['sklearn, statsmodels, sympy']))"

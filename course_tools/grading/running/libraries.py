@@ -8,16 +8,19 @@ from collections.abc import Iterable
 PYPLOT = "matplotlib.pyplot"
 _PLOTS = (PYPLOT, "matplotlib.backends.backend_agg", "pandas")
 _SKLEARN = ("sklearn.linear_model", "sklearn.model_selection", "sklearn.pipeline")
-_OTHERS = ("scipy.stats", "scipy.optimize", "statsmodels.api", "statsmodels.formula.api", "sympy")
+_STATISTICS = ("scipy.stats", "scipy.optimize", "statsmodels.api", "statsmodels.formula.api")
 
 
 def libraries_named(cells: Iterable[str]) -> tuple[str, ...]:
-    """One of only five sets, since each needs a fork server of its own."""
+    """One of only six sets, since each needs a fork server of its own."""
     code = "\n".join(cells)
-    if re.search("scipy|statsmodels|sympy|seaborn", code):
-        return _PLOTS + _SKLEARN + _OTHERS
-    has_plots = bool(re.search("matplotlib|pylab|use_course_style|pandas|load_table", code))
-    return _PLOTS * has_plots + _SKLEARN * ("sklearn" in code)
+    has_statistics = bool(re.search("scipy|statsmodels|seaborn", code))
+    if "sympy" in code or (has_statistics and "sklearn" in code):
+        return (*_PLOTS, *_SKLEARN, *_STATISTICS, "sympy")
+    has_plots = has_statistics or re.search(
+        "matplotlib|pylab|use_course_style|pandas|load_table", code
+    )
+    return _PLOTS * bool(has_plots) + _SKLEARN * ("sklearn" in code) + _STATISTICS * has_statistics
 
 
 def preload(libraries: Iterable[str]) -> None:

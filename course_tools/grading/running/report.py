@@ -124,7 +124,8 @@ def _png(text: Any) -> bytes | None:
     with contextlib.suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         image = Image.open(io.BytesIO(base64.b64decode(text)), formats=["PNG"])
         if max(image.size) <= 2 * LARGEST_FIGURE:
-            Image.frombytes("RGB", image.size, image.convert("RGB").tobytes()).save(fresh, "PNG")
+            pixels = Image.frombytes("RGB", image.size, image.convert("RGB").tobytes())
+            pixels.save(fresh, "PNG", compress_level=3)
     return fresh.getvalue() or None
 
 
