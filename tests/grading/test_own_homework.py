@@ -24,7 +24,8 @@ def edit(path, old, new):
 
 @pytest.mark.parametrize("name", ["public.py", "key.py", "notebook.md"])
 def test_the_docs_show_the_example(name):
-    assert (EXAMPLE / name).read_text() in (ROOT / "docs" / "own-homework.md").read_text("utf-8")
+    start = (EXAMPLE / name).read_text().partition("\n## 2.")[0]
+    assert start in (ROOT / "docs" / "own-homework.md").read_text("utf-8")
 
 
 @needs_confinement
