@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import Any
@@ -37,6 +37,11 @@ class Part(Value):
     @cached_property
     def builds_on(self) -> list[str]:
         return [name for one in self.earlier for name in (*one.builds_on, one.name)]
+
+    def needs(self, known: Container[str]) -> set[str]:
+        """The parts that still bear on this one, when those in `known` need not be worked out."""
+        behind = [one.needs(known) for one in self.earlier if one.name not in known]
+        return {one.name for one in self.earlier}.union(*behind)
 
     @cached_property
     def goal(self) -> Goal:

@@ -166,6 +166,29 @@ def test_a_picture_takes_in_a_legend_beside_the_figure_but_not_distant_text(runn
     assert 1.1 * bare < beside < distant == pytest.approx(2 * bare, rel=0.02)
 
 
+@pytest.mark.parametrize(
+    ("setting", "paper"),
+    [
+        ("plt.style.use('dark_background')", (0, 0, 0)),
+        ("plt.rcParams['figure.facecolor'] = 'none'", (255, 255, 255)),
+        ("plt.rcParams['savefig.transparent'] = True", (255, 255, 255)),
+        ("plt.rcParams['text.usetex'] = True", (255, 255, 255)),
+    ],
+)
+def test_a_picture_has_the_figures_own_background(runner, setting, paper):
+    cells = [PLT, setting, "fig, ax = plt.subplots()\nax.plot([1, 2])\nax.set_xlabel('$x^2$')"]
+    png = runner.submit(cells, {"fig": FIGURE}).result().answers["fig"].figure
+    assert Image.open(io.BytesIO(png)).getpixel((0, 0)) == paper
+
+
+def test_an_empty_figure_is_shown_as_all_that_its_cell_drew(runner):
+    plots = "for colour in ('red', 'blue'):\n    plt.bar([1], [1], color=colour)\n    plt.show()"
+    cells = [PLT, "from course_utils import check", f"fig = ...\n{plots}\ncheck('fig', fig)"]
+    png = runner.submit(cells, {"fig": FIGURE}).result().answers["fig"].figure
+    colours = {colour for _, colour in Image.open(io.BytesIO(png)).getcolors(2**16)}
+    assert {(255, 0, 0), (0, 0, 255)} <= colours
+
+
 LESSON_HELPERS = """from course_utils import *
 edition("abcde"); practice(); practice("slope"); review(); explore("descent"); quiz("why_square")
 case = case_file(3); case.table.head(); progress()"""

@@ -64,6 +64,23 @@ def test_rounding_as_asked_never_costs_a_point(student):
         assert earned(student, answers) == [1, 1, 1, 1]
 
 
+@pytest.mark.parametrize("places", [(4, 4, 4, 4), (4, 3, 5, 3), (5, 6, 3, 4), (6, 4, 4, 3)])
+@pytest.mark.parametrize("slip", [0, 0.2])
+def test_a_number_may_be_carried_with_more_places_than_were_asked_for(places, slip):
+    for student in map(str, range(8)):
+
+        def rounded(name, value):
+            return round(value + slip * (name == "usual_w"), places[PARTS.index(name)])
+
+        carried = worked(student, rounded)
+        for answers in (
+            carried,
+            carried | {"usual_w": worked(student)["usual_w"] + slip},
+            carried | {"usual_w": round(worked(student)["usual_w"] + slip, 3)},
+        ):
+            assert earned(student, answers) == [int(not slip), 1, 1, 1]
+
+
 @pytest.mark.parametrize("slipped", PARTS)
 def test_a_slip_costs_only_its_own_part(slipped):
     answers = worked("ann", lambda name, value: value + 0.2 * (name == slipped))
@@ -182,9 +199,17 @@ def test_a_plot_drawn_beside_the_named_figure_reaches_the_marker(tmp_path):
     files = {f"{name}.ipynb": solved(name, "hw4", two_years=code) for name, code in drawn.items()}
     earlier = "fleet_mean = 1\nplt.plot([1, 2])\nplt.show()"
     files["other_cell.ipynb"] = solved("other_cell", "hw4", fleet_mean=earlier, two_years=stub)
-    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
-    assert {(rows[name]["two_years"], rows[name]["notes"]) for name in drawn} == {("", "")}
-    assert rows["other_cell"]["two_years"] == "0"
+    later = "usual_w = 1\nplt.plot([1, 2])"
+    files["next_cell.ipynb"] = solved("next_cell", "hw4", usual_w=later, two_years=stub)
+    for name, below in [("above", 0), ("below", 1)]:
+        cells = files[f"{name}.ipynb"] = solved(name, "hw4", two_years="two_years = ...")
+        place = next(n for n, cell in enumerate(cells) if cell.startswith("two_years"))
+        cells.insert(place + below, "plt.plot([1, 2])")
+    results = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4")
+    found, rows = [*drawn, "above", "below"], results.rows
+    assert {(rows[name]["two_years"], rows[name]["notes"]) for name in found} == {("", "")}
+    assert results.summary.count("variable holds no plot") == len(found)
+    assert rows["other_cell"]["two_years"] == rows["next_cell"]["two_years"] == "0"
 
 
 def test_the_marker_is_told_when_a_figure_may_be_unfinished(tmp_path):
@@ -212,9 +237,10 @@ def test_a_plot_whose_saving_is_refused_is_final_once_it_is_marked(tmp_path):
     assert "may have cost points" not in results.feedback("ann")
 
 
-def test_the_marker_can_read_labels_that_the_grader_has_no_font_for(tmp_path):
+def test_the_marker_can_read_labels_that_the_grader_cannot_draw(tmp_path):
     plot = "two_years, ax = plt.subplots()\nax.plot([-1, 2], label={!r})\nax.legend()"
-    labels = {"chinese": "<b>去年油耗", "hindi": "पिछला $x^2$", "czech": "Loňský rok, Ω"}
+    labels = {"chinese": "<b>去年油耗", "hindi": "पिछला $x^2$", "formula": "$x^^2$"}
+    labels["czech"] = "Loňský rok, Ω, $x^2$"
     files = {
         f"{name}.ipynb": solved(name, "hw4", two_years=plot.format(label))
         for name, label in labels.items()
@@ -223,16 +249,24 @@ def test_the_marker_can_read_labels_that_the_grader_has_no_font_for(tmp_path):
     for student, label in labels.items():
         page = screen.page(Desk(tmp_path / "out"), "two_years", student_key(student), False)
         is_boxed = student != "czech"
-        assert (html.escape(label) in page) == ("no font" in page) == is_boxed
+        assert (html.escape(label) in page) == ("lack a font" in page) == is_boxed
         assert (label in results.summary) == is_boxed
         assert label not in results.feedback(student)
+        assert results.rows[student]["two_years"] == ""
+
+
+def test_a_question_left_blank_is_not_put_down_to_the_grader(tmp_path):
+    answers = {"fleet_mean": "fleet_mean = 1\nimport dots", "least_saving": "least_saving = ..."}
+    files = {"ann.ipynb": solved("ann", "hw4", **answers, hybrid_gap="hybrid_gap = 1")}
+    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
+    assert "cost points in fleet_mean, hybrid_gap. " in rows["ann"]["notes"]
 
 
 def test_a_copied_cell_does_not_lose_a_plot(tmp_path):
     stub = "two_years, ax = plt.subplots()\nhomework.check('two_years', two_years)"
     files = {"plot.ipynb": [*solved("a", "hw4"), stub]}
     rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
-    assert rows["plot"]["two_years"] == "" and "the answer above counts" in rows["plot"]["notes"]
+    assert rows["plot"]["two_years"] == ""
 
 
 def test_a_part_follows_from_any_value_that_an_earlier_one_has_held(tmp_path):

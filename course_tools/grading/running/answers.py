@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, Final, Literal
 
-from course_tools.grading.running.limits import MEGABYTE, MOST_DRAFTS
+from course_tools.grading.running.limits import MEGABYTE, MOST_DRAFTS, MOST_FIGURES
 from course_tools.grading.running.pictures import picture
 from course_utils.checking.observe import observe
 from course_utils.checking.plain import plain
@@ -22,13 +22,16 @@ Sent = dict[str, Any]
 
 class Answers:
     def __init__(
-        self, inputs: Inputs, notebook: dict[str, Any], last_plot: Callable[[], Any]
+        self, inputs: Inputs, notebook: dict[str, Any], plots: Callable[[], list[Any]]
     ) -> None:
         self.cell = 0  # the number of the one that is running
-        self._inputs, self._notebook, self._last_plot = inputs, notebook, last_plot
+        self._inputs, self._notebook, self._plots = inputs, notebook, plots
         self._checked: dict[str, Callable[[], Sent]] = {}
         self._final: dict[str, Sent] = {}
-        self._plots: dict[str, Any] = {}  # drawn in the check's cell, though perhaps not named
+        # Figures drawn in an answer's cell, or in cells beside it that check no other answer.
+        self._nearby: dict[str, list[Any]] = {one: [] for one in inputs if inputs[one] == FIGURE}
+        self._unclaimed: list[Any] = []  # drawn since the last cell with a check
+        self._last_check = "", 0  # its name and its cell
         self._drafts: dict[str, list[Any]] = {name: [] for name in inputs}
         self._seen: dict[str, Any] = {}
         self._unchecked: set[str] = set()  # set in this cell, and not checked since
@@ -43,11 +46,23 @@ class Answers:
                 self._unchecked.add(name)
 
     def note_end_of_cell(self) -> None:
+        if self._nearby:
+            with contextlib.suppress(Exception):  # the notebook may have broken pyplot
+                self._note_plots()
         for name in [*self._unchecked]:
             self._note_draft(name, answer := self._seen[name])
             if _is_called(answer, self._inputs[name]):  # to be tried with the helpers that it has
                 self.note_check(name, answer)
         self._unchecked.clear()
+
+    def _note_plots(self) -> None:
+        name, cell = self._last_check
+        self._unclaimed = [*self._unclaimed, *self._plots()][-MOST_FIGURES:]
+        if name in self._nearby:
+            figures = dict.fromkeys([*self._nearby[name], *self._unclaimed])
+            self._nearby[name] = [*figures][-MOST_FIGURES:]
+        if cell == self.cell:
+            self._unclaimed = []
 
     def _note_draft(self, name: str, answer: Any) -> None:
         drafts = self._drafts[name]
@@ -61,14 +76,13 @@ class Answers:
         look = self._inputs[name]
         self._note_draft(name, answer)
         self._unchecked.discard(name)
+        self._last_check = name, self.cell
         if _is_called(answer, look):
             kept = {key: value for key, value in self._notebook.items() if _is_small(value)}
             self._checked[name] = partial(self._call_as_then, name, answer, kept, self.cell)
         else:
             with contextlib.suppress(Exception):  # the answer's own step will report it
-                self._plots[name] = self._last_plot() if look == FIGURE else None
-                sent = _describe(answer, look, self._plots[name])
-                self._checked[name] = (sent | {"cell": self.cell}).copy
+                self._checked[name] = (_describe(answer, look) | {"cell": self.cell}).copy
 
     def steps(self) -> Iterator[tuple[str, Callable[[], Sent]]]:
         for name in self._inputs:
@@ -84,9 +98,11 @@ class Answers:
                 yield f"draft {name} {age}", partial(_describe, draft, look)
 
     def _at_the_end(self, name: str) -> Sent:
-        answer, look = self._notebook[name], self._inputs[name]
-        self._final[name] = _describe(answer, look, self._plots.get(name))
-        return self._final[name]
+        sent = _describe(self._notebook[name], self._inputs[name])
+        if "png" not in sent and (nearby := picture(self._nearby.get(name, []))):
+            sent |= nearby | {"unnamed": True}
+        self._final[name] = sent
+        return sent
 
     def _call_as_then(self, name: str, function: Any, then: dict[str, Any], cell: int) -> Any:
         notebook, now = self._notebook, self._notebook.copy()
@@ -118,11 +134,11 @@ def _is_called(answer: Any, look: Look) -> bool:
     return callable(answer) and not (look is None or isinstance(look, str))
 
 
-def _describe(answer: Any, look: Look, plot: Any = None) -> Sent:
+def _describe(answer: Any, look: Look) -> Sent:
     if callable(look):
         return {"value": plain(look(answer))}
     if isinstance(look, str):
-        return {"value": plain(answer)} | (picture(answer) or picture(plot))
+        return {"value": plain(answer)} | picture([answer])
     if look is None or not callable(answer):
         return {"value": plain(answer)}
     return {"outcomes": [vars(observe(answer, case)) for case in look]}

@@ -26,6 +26,8 @@ def hindrance(error: BaseException | None) -> str | None:
     for _ in range(10):
         if error is None:
             break
+        if type(error) is OSError and error.errno is None:  # a library's words, not the system's
+            return "file"
         if cause := _of_kind(type(error)):
             return cause
         error = error.__cause__ or error.__context__

@@ -22,6 +22,7 @@ from traitlets.config import Config
 import course_utils
 from course_tools.grading.running.fingerprint import fingerprints
 from course_tools.grading.running.hindrances import hindrance
+from course_tools.grading.running.limits import MOST_FIGURES
 from course_utils.homework import Homework, assignment
 from course_utils.homework.tasks import is_empty
 from course_utils.progress_log import OFF_SWITCH
@@ -35,7 +36,7 @@ _ON_CATCH = "__caught_by_notebook__"
 _LOAD = Homework.load
 
 loaded: dict[str, str] = {}  # the fingerprint of each part of the data that the notebook was given
-_shown: list[Any] = []  # the running cell's last plot, once `show` has closed it
+_shown: list[Any] = []  # the running cell's last plots, once `show` has closed them
 
 
 def open_shell() -> InteractiveShell:
@@ -115,10 +116,10 @@ def listen(
 
 def statements(shell: InteractiveShell, source: str, file_name: str) -> list[Callable[[], None]]:
     """Split a cell, so that a failing line does not cost the definitions below it."""
-    if not source.strip():
-        return []
     _close_figures()  # as a kernel does between cells
     _shown.clear()
+    if not source.strip():
+        return []
     count = len(shell.user_ns.get("_ih", [""]))
     code = shell.transform_cell(_WRAPPING_MAGIC.sub("", source))
     shell.user_ns.setdefault("_ih", [""]).append(code)
@@ -182,15 +183,15 @@ def _nothing(*arguments: Any, **options: Any) -> None:
     pass
 
 
-def last_plot() -> Any:
-    """The last figure that a kernel would show under the running cell, or None."""
+def plots() -> list[Any]:
+    """The last figures that a kernel would show under the running cell."""
     figures = [*_shown]
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         figures += [manager.canvas.figure for manager in pyplot._pylab_helpers.Gcf.figs.values()]
-    return next((figure for figure in reversed(figures) if not is_empty(figure)), None)
+    return [figure for figure in figures if not is_empty(figure)][-MOST_FIGURES:]
 
 
 def _close_figures(*arguments: Any, **options: Any) -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        _shown[:] = filter(None, [last_plot()])
+        _shown[:] = plots()
         pyplot.close("all")

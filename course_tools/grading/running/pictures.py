@@ -1,37 +1,59 @@
-"""In the student's process: a figure as the marker will see it."""
+"""In the student's process: figures as the marker will see them."""
 
 import base64
 import io
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from course_tools.grading.running.limits import LARGEST_ANSWER, LARGEST_FIGURE
 from course_utils.homework.tasks import figure_of, is_empty
 
-_pictures: dict[Any, dict[str, str]] = {}  # of each figure, until it is next changed
+_pictures: dict[Any, dict[str, str]] = {}  # by figures, until one of them is next changed
 
 
-def picture(answer: Any) -> dict[str, str]:
-    """The entries to add to the answer's report. There are none if nothing is drawn."""
-    figure = figure_of(answer)
-    if figure is None or is_empty(figure):
+def picture(answers: Sequence[Any]) -> dict[str, str]:
+    """The entries to add to an answer's report. There are none if nothing is drawn."""
+    figures = tuple(one for one in map(figure_of, answers) if one and not is_empty(one))
+    if not figures:
         return {}
-    if figure not in _pictures:
-        _pictures[figure] = {"png": _png(figure), "boxed": _boxed_text(figure)}
-        figure.stale_callback = lambda *_: _pictures.pop(figure, None)
-    return _pictures[figure]
+    if figures not in _pictures:
+        labels = dict.fromkeys(label for one in figures for label in _misdrawn_labels(one))
+        _pictures[figures] = {"labels": " | ".join(labels), "png": _png([*map(_drawn, figures)])}
+        for figure in figures:
+            figure.stale_callback = lambda *_: _pictures.clear()
+    return _pictures[figures]
 
 
-def _png(figure: Any) -> str:
-    box = _frame(figure)
-    for pixels in (LARGEST_FIGURE, LARGEST_FIGURE // 2):
-        png, dpi = io.BytesIO(), min(110, pixels / max(box.size))
-        quickly = {"compress_level": 1}  # the grader makes its own copy
-        figure.savefig(
-            png, format="png", dpi=dpi, bbox_inches=box, facecolor="white", pil_kwargs=quickly
-        )
-        if png.tell() < 0.7 * LARGEST_ANSWER:
-            break
-    return base64.b64encode(png.getvalue()).decode()
+def _misdrawn_labels(figure: Any) -> Iterator[str]:
+    """Those with a letter that the font lacks, or a broken formula, which is then drawn as text."""
+    from matplotlib.font_manager import findfont, get_font
+    from matplotlib.text import Text
+
+    for label in figure.findobj(Text):
+        label.set_usetex(False)  # LaTeX is another program
+        text = label.get_text()
+        try:
+            if "$" in text:
+                label.get_window_extent()
+        except ValueError:
+            label.set_parse_math(False)
+            yield text
+        if letters := [ord(letter) for letter in text if not letter.isascii()]:
+            font = get_font(findfont(label.get_fontproperties()))
+            if not all(map(font.get_char_index, letters)):
+                yield text
+
+
+def _drawn(figure: Any) -> Any:
+    from PIL import Image
+
+    box, pixels = _frame(figure), io.BytesIO()
+    dpi = min(110, LARGEST_FIGURE / max(box.size))
+    paper = figure.get_facecolor() if figure.get_facecolor()[3] == 1 else "white"
+    figure.savefig(
+        pixels, format="tiff", dpi=dpi, bbox_inches=box, facecolor=paper, transparent=False
+    )
+    return Image.open(pixels)
 
 
 def _frame(figure: Any) -> Any:
@@ -43,16 +65,18 @@ def _frame(figure: Any) -> Any:
     return own.intersection(everything, own.expanded(3, 3))
 
 
-def _boxed_text(figure: Any) -> str:
-    """Labels with a letter that this machine's font lacks. The marker's browser may have it."""
-    from matplotlib.font_manager import findfont, get_font
-    from matplotlib.text import Text
+def _png(images: Sequence[Any]) -> str:
+    """Two abreast, and small enough to send."""
+    from PIL import Image
 
-    labels = (
-        label.get_text()
-        for label in figure.findobj(Text)
-        for letter in label.get_text()
-        if not letter.isascii()
-        and not get_font(findfont(label.get_fontproperties())).get_char_index(ord(letter))
-    )
-    return " | ".join(dict.fromkeys(labels))
+    across, down = max(one.width for one in images), max(one.height for one in images)
+    size = across * min(len(images), 2), down * ((len(images) + 1) // 2)
+    sheet = Image.new("RGB", size, "white")
+    for place, image in enumerate(images):
+        sheet.paste(image, (place % 2 * across, place // 2 * down))
+    for side in (LARGEST_FIGURE, LARGEST_FIGURE // 2, LARGEST_FIGURE // 4):
+        sheet.thumbnail((side, side))
+        sheet.save(png := io.BytesIO(), "PNG", compress_level=1)  # the grader makes its own copy
+        if png.tell() < 0.7 * LARGEST_ANSWER:
+            break
+    return base64.b64encode(png.getvalue()).decode()

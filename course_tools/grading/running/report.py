@@ -14,6 +14,7 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,7 @@ class Answer:
     outcomes: list[Outcome] | None = None  # for a function that was called
     figure: bytes | None = None  # a PNG, where the input was FIGURE
     cell: int | None = field(default=None, compare=False)  # the number of the cell that checked it
-    boxed: str = ""  # the figure's labels that lack a font. As the figure, for the marker alone
+    remark: str = ""  # on the figure. Both are for the marker alone
 
 
 @dataclass
@@ -89,8 +90,8 @@ def _take(report: Report, entry: Any, words: Set[str]) -> None:
             report.loaded = loaded
             report.is_set_up |= bool(loaded)
         case {"result": {"value": value} as sent}:
-            png, boxed = _png(sent.get("png")), _plain(str(sent.get("boxed", ""))[:500], words)
-            _keep(report, Answer(_plain(value, words), None, png, _cell(sent), boxed))
+            png = _png(sent.get("png"))
+            _keep(report, Answer(_plain(value, words), None, png, _cell(sent), _remark(sent)))
         case {"result": {"outcomes": list(calls)} as sent}:
             outcomes = [_outcome(one, words) for one in calls]
             _keep(report, Answer(None, outcomes, None, _cell(sent)))
@@ -113,6 +114,15 @@ def _cell(sent: dict[str, Any]) -> int | None:
     return int(number) if isinstance(number, float) and 0 < number < 1e7 else None
 
 
+def _remark(sent: dict[str, Any]) -> str:
+    labels = str(sent.get("labels", ""))[:500].encode(errors="replace").decode()
+    remarks = [
+        "The answer's variable holds no plot. This was drawn in its cell, or in one beside it.",
+        f"These labels lack a font here, or hold a formula that cannot be read: {labels}",
+    ]
+    return " ".join(compress(remarks, [sent.get("unnamed"), labels]))
+
+
 @lru_cache(8)  # most figures are sent twice: as checked, and as the notebook left them
 def _png(text: Any) -> bytes | None:
     """Only the pixels are kept, so nothing else in the student's bytes reaches a browser."""
@@ -123,7 +133,7 @@ def _png(text: Any) -> bytes | None:
     fresh = io.BytesIO()
     with contextlib.suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         image = Image.open(io.BytesIO(base64.b64decode(text)), formats=["PNG"])
-        if max(image.size) <= 2 * LARGEST_FIGURE:
+        if max(image.size) <= LARGEST_FIGURE:
             pixels = Image.frombytes("RGB", image.size, image.convert("RGB").tobytes())
             pixels.save(fresh, "PNG", compress_level=3)
     return fresh.getvalue() or None

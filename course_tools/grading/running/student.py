@@ -109,7 +109,7 @@ def run(folder: Path, shell: InteractiveShell, readable: Sequence[Rule] | None) 
 
     steps.write(step="start")
     notebook = shell.user_ns
-    answers = Answers(inputs, notebook, notebook_shell.last_plot)
+    answers = Answers(inputs, notebook, notebook_shell.plots)
     notebook_shell.listen(on_check=answers.note_check, on_hindrance=steps.note_hindrance)
     for number, source in enumerate(job["cells"], start=1):
         name, answers.cell = f"cell {number}", number

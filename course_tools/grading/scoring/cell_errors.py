@@ -86,7 +86,8 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
             continue
         steps = (f"answer {task.name}", f"checked {task.name}")
         own = next((f"Your code {obstacles[step]}." for step in steps if step in obstacles), None)
-        if not (cause := own or next(iter(above), None)):
+        cause = own or next(iter(above), None)
+        if not cause or _is_untouched(task, homework, cells):
             continue
         causes[task.name] = cause
         if own and steps[0] in report.stopped and score.result is not None:
@@ -102,6 +103,12 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
         )
         others = [note for note in grade.cell_notes if note != cause]
         grade.cell_notes = [f"{cause} This may have cost points. {_NOT_YOUR_FAULT}", *others]
+
+
+def _is_untouched(task: Task, homework: KeyedHomework, cells: Sequence[str]) -> bool:
+    """Whether only the handout's own cell names the answer, so that there was none to lose."""
+    naming = [cell.strip() for cell in cells if re.search(rf"\b{task.name}\b(?![\"'])", cell)]
+    return len(naming) == 1 and f"python\n{naming[0]}\n```" in homework.source.read_text("utf-8")
 
 
 def _cells_that_matter(task: Task, cells: Sequence[str]) -> int:

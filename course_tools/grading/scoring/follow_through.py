@@ -1,9 +1,9 @@
 """Judge a number by the student's own earlier ones, so that no slip or rounding costs twice."""
 
 import contextlib
-import itertools
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
@@ -16,6 +16,7 @@ from course_utils.checking.result import Result, incorrect
 from course_utils.homework.part import Part
 
 _MOST_TRIES = 500
+_EXTRA_PLACES = 3  # a number may be carried with this many more than were asked for
 _UNWORKABLE = (ArithmeticError, ValueError)  # as when a carried 0 is a divisor
 
 
@@ -27,9 +28,11 @@ class Given(NamedTuple):
 
     @property
     def as_carried(self) -> list[float | None]:
-        """As they gave it, rounded as was asked, or (None) worked out afresh."""
-        places = self.part.decimals
-        rounded = [] if places is None else [round(one, places) for one in self.answers]
+        """As they gave it, rounded as was asked or less, or (None) worked out afresh."""
+        asked = self.part.decimals
+        whole = [*self.answers, *[self.part.model] * any(map(self.part.accepts, self.answers))]
+        places = [] if asked is None else range(asked, asked + _EXTRA_PLACES + 1)
+        rounded = [round(float(np.ravel(one)[0]), count) for count in places for one in whole]
         return [*dict.fromkeys([*self.answers, *rounded]), None]
 
     @property
@@ -80,7 +83,7 @@ def judge(
                 links = dict.fromkeys(same, name) | links
     given = {one: Given(key.parts[name], usable[name]) for one, name in links.items()}
     if carried := _carried_as_given(part, got, given) or _carried_unrounded(part, got, given):
-        names = quoted(dict.fromkeys(links[one] for one in carried))
+        names = quoted(dict.fromkeys(name for one, name in links.items() if one in carried))
         return Result("correct", f"This follows from your own {names}, so it earns the points.")
     result = part.judge(got, {})
     if links and not result.fits:  # a listed mistake may have been made on top of their numbers
@@ -93,7 +96,8 @@ def judge(
 
 def _carried_as_given(part: Part, got: Any, given: Mapping[str, Given]) -> Collection[str]:
     """The numbers that lead to `got`, each as it was given or rounded as was asked."""
-    for carried in _combinations({name: one.as_carried for name, one in given.items()}):
+    choices = {name: one.as_carried for name, one in given.items()}
+    for carried in islice(_combinations(part, choices, {}), _MOST_TRIES):
         with contextlib.suppress(*_UNWORKABLE):
             if carried and part.carrying(carried).accepts(got):
                 return carried
@@ -107,13 +111,23 @@ def _carried_unrounded(part: Part, got: Any, given: Mapping[str, Given]) -> Coll
         return ()
     choices = {name: one.as_carried for name, one in given.items()} | wrong
     with contextlib.suppress(*_UNWORKABLE):
-        results = [part.carrying(carried).model for carried in _combinations(choices)]
+        tries = islice(_combinations(part, choices, {}), _MOST_TRIES)
+        results = [part.carrying(carried).model for carried in tries]
         nearest = np.clip(np.ravel(got)[0], np.min(results), np.max(results))
         if part.is_close(got, nearest):
             return wrong
     return ()
 
 
-def _combinations(choices: Mapping[str, Sequence[float | None]]) -> Iterator[dict[str, float]]:
-    for values in itertools.islice(itertools.product(*choices.values()), _MOST_TRIES):
-        yield {name: one for name, one in zip(choices, values, strict=True) if one is not None}
+def _combinations(
+    part: Part, choices: Mapping[str, Sequence[float | None]], carried: dict[str, float]
+) -> Iterator[dict[str, float]]:
+    """Later parts are chosen first. Once one is carried, what led to it no longer matters."""
+    if not choices:
+        yield carried
+        return
+    rest = dict(choices)
+    name, values = rest.popitem()
+    matters = name not in part.builds_on or name in part.needs(carried)
+    for value in values if matters else [None]:
+        yield from _combinations(part, rest, carried | ({} if value is None else {name: value}))

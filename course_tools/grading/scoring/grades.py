@@ -21,7 +21,7 @@ class Score:
     by_instructor: bool = False
     answer: float | str | None = None  # the student's own number or letter
     figure: bytes | None = None  # a PNG, for the instructor to mark
-    boxed: str = ""  # its labels that the grader has no font for
+    remark: str = ""  # where the figure was found, and its labels that may be unreadable
     caveat: str = ""  # why the figure may be unfinished
     reasons: list[tuple[str, float]] = field(default_factory=list)  # ticked items, and their cost
     comment: str = ""

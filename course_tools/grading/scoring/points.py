@@ -144,6 +144,8 @@ def _score(
         return Score(0, incorrect("too_large", "Your result is far larger than the one asked for."))
     if step in report.errors:
         return Score(0, incorrect("exception", f"Your code stopped with {report.errors[step]}."))
+    if answer and answer.figure and isinstance(question.task, Drawing):
+        return Score(None, figure=answer.figure, remark=answer.remark)
     if answer is None or has_blank(answer.value):
         failure = why_no_value(question.task, report, cells)
         if failure is not None:
@@ -157,8 +159,6 @@ def _score(
     if has_blank(answer.value):
         return Score(0, Result("not attempted"))
     if isinstance(question.task, Drawing):
-        if answer.figure:
-            return Score(None, figure=answer.figure, boxed=answer.boxed)
         if (failure := why_no_value(question.task, report, cells)) is not None:
             return Score(0, failure)
         if answer.value in ({"kind": "Figure"}, {"kind": "Axes"}, {"kind": "object"}):
