@@ -38,8 +38,8 @@ def test_hand_out_and_grade(folder, tmp_path, capsys):
         "right.ipynb": ["student_id = 'a'", *cells[1:], "mae = lambda r: abs(r).mean()"]
         + ["my_mae = round(mae(misses), 3)"],
         "signs.ipynb": ["student_id = 'b'", *cells[1:], "mae = np.mean"],
-        "peeks.ipynb": ["student_id = 'c'", *cells[1:], "my_mae = 1"]
-        + [f"open({str(folder / 'key.py')!r})"],
+        "peeks.ipynb": ["student_id = 'c'", *cells[1:]]
+        + [f"open({str(folder / 'key.py')!r})", "my_mae = 1"],
     }
     results = grade(write_files(tmp_path / "in", files), tmp_path / "out", name=folder)
     scores = {student: (row["score"], row["status"]) for student, row in results.rows.items()}

@@ -258,8 +258,13 @@ def test_the_marker_can_read_labels_that_the_grader_cannot_draw(tmp_path):
 def test_a_question_left_blank_is_not_put_down_to_the_grader(tmp_path):
     answers = {"fleet_mean": "fleet_mean = 1\nimport dots", "least_saving": "least_saving = ..."}
     files = {"ann.ipynb": solved("ann", "hw4", **answers, hybrid_gap="hybrid_gap = 1")}
+    files["bob.ipynb"] = [
+        "from mine import *",
+        *solved("bob", "hw4", least_saving="least_saving = ..."),
+    ]
     rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
     assert "cost points in fleet_mean, hybrid_gap. " in rows["ann"]["notes"]
+    assert "cost points in least_saving. " in rows["bob"]["notes"]
 
 
 def test_a_copied_cell_does_not_lose_a_plot(tmp_path):

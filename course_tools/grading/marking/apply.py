@@ -1,6 +1,5 @@
 """Put the instructor's decisions into the computed grades."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -48,6 +47,8 @@ def _marked(
             _NOT_COUNTED if cells.has_left_overs(marks, version) else _TO_SETTLE
         )
         marks = cells.given_on(marks, version)
+    if submission.is_late and marks.given_on.get(cells.DAYS_LATE) not in (None, "", version):
+        marks.days_late = None  # marks can be kept for new work, but it came later
 
     for question in homework.questions:
         mark, score = marks.questions.get(question.name, Mark()), grade.scores[question.name]
@@ -83,35 +84,3 @@ def _marked(
     ]
     grade.adjustments = [(reason, points) for reason, points in changes if round(points, 6)]
     return grade
-
-
-def reminders(store: Store, homework: KeyedHomework, grades: Sequence[Grade]) -> list[str]:
-    """What the instructor should know of the marked grades as a whole."""
-    policy = lateness.late_policy(store.settings, homework.max_score)
-    untyped = [one.submission for one in grades if store.marks(one.student).days_late is None]
-    unexplained = sum(
-        score.by_instructor
-        and score.result is None
-        and score.points != question.task.points
-        and not (score.reasons or score.comment or grade.comment)
-        for grade in grades
-        for question in homework.questions
-        for score in [grade.scores[question.name]]
-    )
-    note = f"Part marks with no ticked item or comment to tell the student why: {unexplained}."
-    return policy.what_is_missing(untyped) + [note] * bool(unexplained) + _uneven_marks(grades)
-
-
-def _uneven_marks(grades: Sequence[Grade]) -> list[str]:
-    """Each member of a group has a copy of its work, and each copy is marked."""
-    copies = defaultdict(list)
-    for grade in grades:
-        if grade.is_final and grade.submission.cells:
-            copies[work_version(grade.submission)].append(grade)
-    return [
-        "The same notebook has different marks: "
-        + "; ".join(f"{one.student} {one.subtotal:g}" for one in group)
-        + "."
-        for group in copies.values()
-        if len({round(one.subtotal, 6) for one in group}) > 1
-    ]

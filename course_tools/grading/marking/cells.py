@@ -100,6 +100,11 @@ def given_on(marks: StudentMarks, version: str) -> StudentMarks:
     return kept
 
 
+def is_for(marks: StudentMarks, name: str, version: str) -> bool:
+    """Whether a cell was filled, or kept, with this version of the work in view."""
+    return name != EXTENSION and version in (marks.version, marks.given_on.get(name))
+
+
 def has_left_overs(marks: StudentMarks, version: str) -> bool:
     """Whether anything that was decided on other work would change the score of this."""
 

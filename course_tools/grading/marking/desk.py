@@ -76,24 +76,50 @@ class Desk:
             grade = self.by_key.get(request["who"])
             if grade is None or request["version"] != stores.work_version(grade.submission):
                 raise CourseError("This student's work has been graded anew. Reload the page.")
-            marks = store.marks(grade.student)
-            action, version = request["action"], request["version"]
-            if action == "settle" and cells.has_left_overs(marks, version):
-                raise CourseError(
-                    'Some marks were for the earlier work. Clear them, or press "Keep all earlier '
-                    'marks".'
-                )
-            if marks.is_blank or (action in ("keep", "settle") and marks.version != version):
-                marks.version, marks.total_saw = version, cells.automatic_points(grade)
-            if action == "cell":
-                self._change_cell(store, grade, request)
-            elif action == "settle":
-                seen = apply.marked(store, self.homework, [grade])[0]
-                marks.settled = seen.notes if request["value"] else None
-            elif action != "keep":
-                self._tick(store, grade, request)
-            if action in ("cell", "tick", "accept"):
-                marks.given_on[request["name" if action == "cell" else "question"]] = version
+            for member in self._sharing(store, grade, request):
+                self._change_student(store, member, request)
+
+    def group_of(self, grade: Grade) -> list[Grade]:
+        """Those who handed in the same upload. Canvas gives each member a copy."""
+        upload, version = grade.submission.attachment, stores.work_version(grade.submission)
+        if not upload:
+            return [grade]
+        members = [one for one in self.computed.grades if one.submission.attachment == upload]
+        return [one for one in members if stores.work_version(one.submission) == version]
+
+    def _sharing(self, store: Store, grade: Grade, request: Mapping[str, str]) -> list[Grade]:
+        """A question's mark goes to the group, but for members whose mark was set apart."""
+        action = request["action"]
+        name = (
+            request["name"].partition(" ")[0] if action == "cell" else request.get("question", "")
+        )
+        if action in ("keep", "settle") or name not in grade.scores:
+            return [grade]
+
+        def mark(member: Grade) -> Mark:
+            return store.marks(member.student).questions.get(name, Mark())
+
+        return [one for one in self.group_of(grade) if mark(one) == mark(grade)]
+
+    def _change_student(self, store: Store, grade: Grade, request: Mapping[str, str]) -> None:
+        marks = store.marks(grade.student)
+        action, version = request["action"], request["version"]
+        if action == "settle" and cells.has_left_overs(marks, version):
+            raise CourseError(
+                'Some marks were for the earlier work. Clear them, or press "Keep all earlier '
+                'marks".'
+            )
+        if marks.is_blank or (action in ("keep", "settle") and marks.version != version):
+            marks.version, marks.total_saw = version, cells.automatic_points(grade)
+        if action == "cell":
+            self._change_cell(store, grade, request)
+        elif action == "settle":
+            seen = apply.marked(store, self.homework, [grade])[0]
+            marks.settled = seen.notes if request["value"] else None
+        elif action != "keep":
+            self._tick(store, grade, request)
+        if action in ("cell", "tick", "accept"):
+            marks.given_on[request["name" if action == "cell" else "question"]] = version
 
     def _change_cell(self, store: Store, grade: Grade, request: Mapping[str, str]) -> None:
         name = request["name"]

@@ -20,6 +20,17 @@ def follow_key(store: Store, homework: KeyedHomework) -> None:
                 del items[key]
 
 
+def left_behind(store: Store, question: KeyedTask) -> list[Item]:
+    """The items that are still as an earlier key had them."""
+    offered = dict(_offered(question))
+    return [
+        item
+        for key, item in store.rubrics.get(question.name, {}).items()
+        if (key, item.points_in_key) == (short_hash(item.text), item.points)
+        and item.text not in offered
+    ]
+
+
 def ticked(store: Store, question: KeyedTask, mark: Mark) -> list[Item]:
     items = store.rubrics.get(question.name, {})
     return [item for key, item in items.items() if key in (mark.ticks or [])]

@@ -47,7 +47,10 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
     if grade:
         place = [one.student for one in queue].index(grade.student)
         after = queue[place + 1 :]
+        group = [one.student for one in desk.group_of(grade)]
         others = [one for one in after + queue[:place] if one.student in waiting]
+        if question:  # this mark will be theirs too
+            others = [one for one in others if one.student not in group]
         is_waiting = grade.student in waiting
         onward = others if is_waiting else others or after
         key = keys[grade.student]
@@ -58,6 +61,7 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
         details = {
             "who": key,
             "place": place,
+            "group": group,
             "version": version,
             "values": cells.read_cells(store, homework, desk.by_key[key]),
             "computed": desk.by_key[key],

@@ -140,21 +140,29 @@ class MarksSheet:
         if not edited:
             return []
         stored, notes = cells.read_cells(self._store, self._homework, grade), []
-        work_shown = seen.get(_WORK_SHOWN, "")
+        work_shown, version = seen.get(_WORK_SHOWN, ""), work_version(grade.submission)
+        if work_shown not in ("", version):  # a copy from before the work was replaced
+            newer = [name for name in edited if cells.is_for(marks, name, version) and stored[name]]
+            edited = [name for name in edited if name not in newer]
+            notes += [
+                f'{grade.student}, {name}: "{stored[name]}" is kept. The row that you edited in '
+                f"{FILE_NAME} showed their earlier work."
+                for name in newer
+            ]
         for name in edited:
             cell = values.get(name, "")
-            if name != VERSION and stored[name] not in (cell, seen.get(name, ""), ""):
+            if name != VERSION and stored[name] not in (cell, ""):
+                new = f'"{cell}"' if cell else "a blank"
                 notes.append(
-                    f'{grade.student}, {name}: "{cell}" from {FILE_NAME} replaces "{stored[name]}".'
+                    f'{grade.student}, {name}: {new} from {FILE_NAME} replaces "{stored[name]}".'
                 )
             if cell != stored[name]:
                 cells.write_cell(marks, grade, name, cell)
                 marks.given_on[name] = work_shown
                 if name == cells.TOTAL:  # it was typed before this run, which may mend the key
                     marks.total_saw |= self._points_last_shown(grade)
-        if edited != [cells.EXTENSION]:  # these marks are for the work that the row showed
-            is_outdated = work_shown != work_version(grade.submission)
-            marks.version = values.get(VERSION, work_shown * is_outdated)
+        if set(edited) - {cells.EXTENSION}:  # these marks are for the work that the row showed
+            marks.version = values.get(VERSION, work_shown * (work_shown != version))
         return notes
 
     @cached_property

@@ -9,6 +9,7 @@ from course_tools import CourseError
 from course_tools.drafts import write_whole
 from course_tools.grading.marking import apply, rubric, sheet
 from course_tools.grading.marking import store as stores
+from course_tools.grading.marking.reminders import reminders
 from course_tools.grading.reports import changes, gradebook, pages, results_folder, returns
 from course_tools.grading.reports import computed as computeds
 from course_tools.grading.reports.results_folder import FEEDBACK, GRADES, SUMMARY
@@ -39,7 +40,7 @@ def update(
     for student, days in extensions.items():
         store.marks(student).extension = days
     grades = apply.marked(store, homework, computed.grades)
-    notes += apply.reminders(store, homework, grades)
+    notes += reminders(store, homework, grades, computed.grades)
     marks_content = marks.new_content()
 
     files = {computeds.FILE_NAME: computed.content(), stores.FILE_NAME: store.content()}

@@ -106,8 +106,9 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
 
 
 def _is_untouched(task: Task, homework: KeyedHomework, cells: Sequence[str]) -> bool:
-    """Whether only the handout's own cell names the answer, so that there was none to lose."""
-    naming = [cell.strip() for cell in cells if re.search(rf"\b{task.name}\b(?![\"'])", cell)]
+    """Whether only the handout's own cell could give the answer, so that there was none to lose."""
+    may_set_it = re.compile(rf"\b{task.name}\b(?![\"'])|import \*|%run")
+    naming = [cell.strip() for cell in cells if may_set_it.search(cell)]
     return len(naming) == 1 and f"python\n{naming[0]}\n```" in homework.source.read_text("utf-8")
 
 

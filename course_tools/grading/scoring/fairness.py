@@ -76,7 +76,10 @@ def _weigh_drafts(
         ]
         if drafts and last and _is_blank(task, last):
             report = _with(report, {name: drafts.pop(0)})
-            notes.append(f"`{name}` is made blank again further down, so the answer above counts.")
+            notes.append(
+                f"`{name}` is made blank again further down, so the answer above counts. "
+                "Any later cell that uses it gets the blank."
+            )
         if not drafts:
             continue
         now = _worth(homework, submission, report)[name]

@@ -7,8 +7,9 @@ import pytest
 
 from course_tools import CourseError
 from course_tools.grading.intake.platforms import CANVAS, MOODLE
+from course_tools.grading.marking import screen
 from course_tools.grading.marking.desk import Desk
-from course_tools.grading.marking.store import read_store
+from course_tools.grading.marking.store import read_store, student_key
 from course_tools.grading.reports import changes
 from course_tools.grading.running.report import Report
 from course_tools.grading.scoring.cell_errors import own_up
@@ -110,7 +111,10 @@ def test_the_rubric_follows_the_key_but_keeps_what_is_ticked(tmp_path):
     on_screen(tmp_path, "ann", "tick", name=items(tmp_path)[0])
     results = graded(tmp_path, grades, with_rubric(("Other.", 1.5), ("Says they cancel.", 0.5)))
     assert "−0.5 Missing: Says they cancel." in results.feedback("ann")
-    assert scores(graded(tmp_path, grades, with_rubric(("New.", 2)))) == ["18.5"]
+    assert "no longer in the key" not in results.summary
+    results = graded(tmp_path, grades, with_rubric(("New.", 2)))
+    assert scores(results) == ["18.5"]
+    assert 'Says they cancel." is no longer in the key, but still costs 0.5' in results.summary
     assert len(items(tmp_path)) == 3
 
 
@@ -357,3 +361,66 @@ def test_copies_of_one_notebook_with_different_marks_are_listed(tmp_path):
     assert "different marks: ann 19; bob 18.5." in updated(tmp_path).summary
     on_screen(tmp_path, "bob", "cell", name=REPLY, value="2", was="1.5")
     assert "different marks" not in updated(tmp_path).summary
+
+
+def test_a_groups_upload_is_marked_once(tmp_path):
+    def member(name, attachment):
+        return a_grade(name, cells=["same"], attachment=attachment)
+
+    graded(tmp_path, [*(member(name, "9") for name in ("ann", "bob", "cat")), member("dan", "8")])
+    shown = screen.page(Desk(tmp_path), REPLY, student_key("ann"), False)
+    assert "a group of 3" in shown
+    on_screen(tmp_path, "ann", "accept")
+    on_screen(tmp_path, "ann", "cell", name="adjust by", value="-1")
+    assert scores(updated(tmp_path)) == ["18", "19", "19", "17"]
+    type_in(tmp_path, "cat", {REPLY: "0.5"})
+    on_screen(tmp_path, "bob", "cell", name=REPLY, value="1", was="2")
+    assert scores(updated(tmp_path)) == ["17", "18", "17.5", "17"]
+
+
+def test_an_old_sheet_cannot_replace_a_mark_for_newer_work(tmp_path, capsys):
+    graded(tmp_path, [a_grade("ann")])
+    old = sheet(tmp_path)
+    graded(tmp_path, [a_grade("ann", "A second try.")])
+    on_screen(tmp_path, "ann", "accept")
+    save(tmp_path, [old[0] | {REPLY: "0.5"}])
+    row = updated(tmp_path).rows["ann"]
+    assert (row["score"], row["status"]) == ("19", "graded")
+    assert f'ann, {REPLY}: "2" is kept' in capsys.readouterr().out
+
+
+def test_each_mark_that_a_sheet_replaces_or_clears_is_listed(tmp_path, capsys):
+    graded(tmp_path, [a_grade("ann")])
+    old = sheet(tmp_path)
+    type_in(tmp_path, "ann", {REPLY: "1", "comment": "Clear."})
+    updated(tmp_path)
+    assert "replaces" not in capsys.readouterr().out
+    save(tmp_path, [old[0] | {REPLY: "2"}])
+    updated(tmp_path)
+    said = capsys.readouterr().out
+    assert '"2" from marks.csv replaces "1".' in said
+    assert 'ann, comment: a blank from marks.csv replaces "Clear.".' in said
+
+
+@pytest.mark.parametrize("where", ["screen", "sheet"])
+def test_keeping_marks_for_later_work_does_not_keep_its_lateness(tmp_path, where):
+    graded(tmp_path, [a_grade("ann", is_late=True)])
+    type_in(tmp_path, "ann", {REPLY: "2", "late by days": "1"})
+    assert scores(updated(tmp_path, "--late-penalty", "1/day")) == ["18"]
+    graded(tmp_path, [a_grade("ann", "A second try.", is_late=True)])
+    if where == "screen":
+        on_screen(tmp_path, "ann", "keep")
+    else:
+        type_in(tmp_path, "ann", {"version": ""})
+    row = updated(tmp_path).rows["ann"]
+    assert row["status"] == "needs review" and "by how many days" in row["notes"]
+    type_in(tmp_path, "ann", {"late by days": "3"})
+    assert scores(updated(tmp_path)) == ["16"]
+
+
+def test_part_marks_that_a_mended_key_overtakes_are_listed(tmp_path):
+    graded(tmp_path, [a_grade("ann")])
+    type_in(tmp_path, "ann", {"in_hours": "0.5"})
+    assert "below the key's" not in updated(tmp_path).summary
+    mended = graded(tmp_path, [a_grade("ann", is_mended=True)])
+    assert "below the key's for: ann, in_hours, 0.5 and not 1." in mended.summary

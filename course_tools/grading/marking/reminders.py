@@ -1,0 +1,71 @@
+"""What the instructor should know of the marked grades as a whole."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from course_tools.grading.marking import lateness, rubric
+from course_tools.grading.marking.store import Store, work_version
+from course_tools.grading.scoring.grades import Grade
+from course_tools.homework.folder import KeyedHomework
+
+
+def reminders(
+    store: Store, homework: KeyedHomework, grades: Sequence[Grade], computed: Sequence[Grade]
+) -> list[str]:
+    policy = lateness.late_policy(store.settings, homework.max_score)
+    untyped = [one.submission for one in grades if store.marks(one.student).days_late is None]
+    return [
+        *policy.what_is_missing(untyped),
+        *_unexplained_marks(homework, grades),
+        *_uneven_marks(grades),
+        *_marks_below_the_grader(grades, computed),
+        *_items_left_behind(store, homework),
+    ]
+
+
+def _unexplained_marks(homework: KeyedHomework, grades: Sequence[Grade]) -> list[str]:
+    unexplained = sum(
+        score.by_instructor
+        and score.result is None
+        and score.points != question.task.points
+        and not (score.reasons or score.comment or grade.comment)
+        for grade in grades
+        for question in homework.questions
+        for score in [grade.scores[question.name]]
+    )
+    note = f"Part marks with no ticked item or comment to tell the student why: {unexplained}."
+    return [note] * bool(unexplained)
+
+
+def _uneven_marks(grades: Sequence[Grade]) -> list[str]:
+    copies = defaultdict(list)
+    for grade in grades:
+        if grade.is_final and grade.submission.cells:
+            copies[work_version(grade.submission)].append(grade)
+    return [
+        "The same notebook has different marks: "
+        + "; ".join(f"{one.student} {one.subtotal:g}" for one in group)
+        + "."
+        for group in copies.values()
+        if len({round(one.subtotal, 6) for one in group}) > 1
+    ]
+
+
+def _marks_below_the_grader(grades: Sequence[Grade], computed: Sequence[Grade]) -> list[str]:
+    """Part marks for a wrong answer become a penalty, if a mended key finds it right."""
+    below = [
+        f"{grade.student}, {name}, {score.points:g} and not {automatic:g}"
+        for grade, unmarked in zip(grades, computed, strict=True)
+        for name, score in grade.scores.items()
+        if (automatic := unmarked.scores[name].points) and (score.points or 0) < automatic
+    ]
+    return [f"Your marks are below the key's for: {'; '.join(below)}."] * bool(below)
+
+
+def _items_left_behind(store: Store, homework: KeyedHomework) -> Iterator[str]:
+    for question in homework.by_hand:
+        for item in rubric.left_behind(store, question):
+            yield (
+                f'{question.name}: "{item.text}" is no longer in the key, but still costs '
+                f"{item.points:g} where it is ticked. Edit it on the marking screen."
+            )
