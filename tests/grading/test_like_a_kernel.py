@@ -171,6 +171,7 @@ def test_a_picture_takes_in_a_legend_beside_the_figure_but_not_distant_text(runn
     [
         ("plt.style.use('dark_background')", (0, 0, 0)),
         ("plt.rcParams['figure.facecolor'] = 'none'", (255, 255, 255)),
+        ("plt.style.use(['dark_background', {'figure.facecolor': 'none'}])", (0, 0, 0)),
         ("plt.rcParams['savefig.transparent'] = True", (255, 255, 255)),
         ("plt.rcParams['text.usetex'] = True", (255, 255, 255)),
     ],

@@ -16,6 +16,7 @@ from course_tools.homework.folder import load_folder
 from tests.grading.support import grade, homework, solved, write_files
 
 PARTS = ["usual_w", "usual_b", "expected_after", "fair_saving"]
+BLANK_PLOT = "fig, ax = plt.subplots()\n...\ntwo_years = fig"
 PUBLIC = """from course_utils.homework import *
 def draw(random):
     return {"x": random.uniform(20, 90, 8), "y": random.uniform(0, 300, 8)}
@@ -258,6 +259,8 @@ def test_the_marker_can_read_labels_that_the_grader_cannot_draw(tmp_path):
 def test_a_question_left_blank_is_not_put_down_to_the_grader(tmp_path):
     answers = {"fleet_mean": "fleet_mean = 1\nimport dots", "least_saving": "least_saving = ..."}
     files = {"ann.ipynb": solved("ann", "hw4", **answers, hybrid_gap="hybrid_gap = 1")}
+    cells = files["cat.ipynb"] = solved("cat", "hw4", two_years=BLANK_PLOT)
+    cells.insert(1 + next(n for n, cell in enumerate(cells) if BLANK_PLOT in cell), "import dots")
     files["bob.ipynb"] = [
         "from mine import *",
         *solved("bob", "hw4", least_saving="least_saving = ..."),
@@ -265,6 +268,7 @@ def test_a_question_left_blank_is_not_put_down_to_the_grader(tmp_path):
     rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
     assert "cost points in fleet_mean, hybrid_gap. " in rows["ann"]["notes"]
     assert "cost points in least_saving. " in rows["bob"]["notes"]
+    assert "cost points in two_years. " in rows["cat"]["notes"]
 
 
 def test_a_copied_cell_does_not_lose_a_plot(tmp_path):

@@ -101,8 +101,9 @@ def given_on(marks: StudentMarks, version: str) -> StudentMarks:
 
 
 def is_for(marks: StudentMarks, name: str, version: str) -> bool:
-    """Whether a cell was filled, or kept, with this version of the work in view."""
-    return name != EXTENSION and version in (marks.version, marks.given_on.get(name))
+    """Whether this cell, or the whole row, was decided with this version of the work in view."""
+    is_row_for_it = marks.version == version and not marks.is_blank
+    return name != EXTENSION and (is_row_for_it or marks.given_on.get(name) == version)
 
 
 def has_left_overs(marks: StudentMarks, version: str) -> bool:

@@ -88,18 +88,19 @@ class Desk:
         return [one for one in members if stores.work_version(one.submission) == version]
 
     def _sharing(self, store: Store, grade: Grade, request: Mapping[str, str]) -> list[Grade]:
-        """A question's mark goes to the group, but for members whose mark was set apart."""
+        """A decision goes to the whole group, but for members who differ in what it changes."""
         action = request["action"]
-        name = (
-            request["name"].partition(" ")[0] if action == "cell" else request.get("question", "")
-        )
-        if action in ("keep", "settle") or name not in grade.scores:
+        if action == "cell" and request["name"] == cells.EXTENSION:
             return [grade]
 
-        def mark(member: Grade) -> Mark:
-            return store.marks(member.student).questions.get(name, Mark())
+        def state(member: Grade) -> object:
+            if action in ("keep", "settle"):
+                return apply.marked(store, self.homework, [member])[0].notes
+            name = request["name" if action == "cell" else "question"]
+            return cells.read_cells(store, self.homework, member)[name]
 
-        return [one for one in self.group_of(grade) if mark(one) == mark(grade)]
+        members = self.group_of(grade)
+        return [one for one in members if one is grade or state(one) == state(grade)]
 
     def _change_student(self, store: Store, grade: Grade, request: Mapping[str, str]) -> None:
         marks = store.marks(grade.student)

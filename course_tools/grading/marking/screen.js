@@ -140,6 +140,7 @@ document.addEventListener("keydown", (/** @type {any} */ event) => {
     if (isDone && target.id === "typed") inTurn(accept);
     return;
   }
+  if (key === "Escape") target.blur(); // closes an enlarged figure
   const step = stepFor(event);
   if (!step) return;
   event.preventDefault();

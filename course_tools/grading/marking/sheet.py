@@ -142,11 +142,11 @@ class MarksSheet:
         stored, notes = cells.read_cells(self._store, self._homework, grade), []
         work_shown, version = seen.get(_WORK_SHOWN, ""), work_version(grade.submission)
         if work_shown not in ("", version):  # a copy from before the work was replaced
-            newer = [name for name in edited if cells.is_for(marks, name, version) and stored[name]]
+            newer = [name for name in edited if cells.is_for(marks, name, version)]
             edited = [name for name in edited if name not in newer]
             notes += [
-                f'{grade.student}, {name}: "{stored[name]}" is kept. The row that you edited in '
-                f"{FILE_NAME} showed their earlier work."
+                f'{grade.student}, {name}: "{values.get(name, "")}" is not taken. The row that you '
+                f"edited in {FILE_NAME} showed their earlier work."
                 for name in newer
             ]
         for name in edited:

@@ -45,15 +45,18 @@ def _misdrawn_labels(figure: Any) -> Iterator[str]:
 
 
 def _drawn(figure: Any) -> Any:
+    from matplotlib.colors import to_rgb
     from PIL import Image
 
-    box, pixels = _frame(figure), io.BytesIO()
+    box, pixels, colour = _frame(figure), io.BytesIO(), figure.get_facecolor()
     dpi = min(110, LARGEST_FIGURE / max(box.size))
-    paper = figure.get_facecolor() if figure.get_facecolor()[3] == 1 else "white"
     figure.savefig(
-        pixels, format="tiff", dpi=dpi, bbox_inches=box, facecolor=paper, transparent=False
+        pixels, format="tiff", dpi=dpi, bbox_inches=box, facecolor=colour, transparent=False
     )
-    return Image.open(pixels)
+    image = Image.open(pixels).convert("RGBA")
+    has_pale_ink = min(to_rgb(figure.axes[0].xaxis.label.get_color())) > 0.7
+    paper = Image.new("RGBA", image.size, "black" if has_pale_ink else "white")
+    return Image.alpha_composite(paper, image)
 
 
 def _frame(figure: Any) -> Any:

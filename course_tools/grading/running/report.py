@@ -117,7 +117,8 @@ def _cell(sent: dict[str, Any]) -> int | None:
 def _remark(sent: dict[str, Any]) -> str:
     labels = str(sent.get("labels", ""))[:500].encode(errors="replace").decode()
     remarks = [
-        "The answer's variable holds no plot. This was drawn in its cell, or in one beside it.",
+        "The answer's variable holds no plot. This was drawn in its cell or one beside it, so it "
+        "may have been meant for another question.",
         f"These labels lack a font here, or hold a formula that cannot be read: {labels}",
     ]
     return " ".join(compress(remarks, [sent.get("unnamed"), labels]))

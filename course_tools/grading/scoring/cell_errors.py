@@ -9,7 +9,7 @@ from course_tools.grading.running.report import Report, error_name
 from course_tools.grading.scoring.grades import Grade
 from course_tools.homework.folder import KeyedHomework
 from course_utils.checking.result import Result, incorrect
-from course_utils.homework import Code, Letter, Task
+from course_utils.homework import Code, Drawing, Letter, Task
 
 STOPS = {
     "time": "took too long, and was stopped. It may be slow, or hold a loop that never ends",
@@ -74,6 +74,9 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
     for task in homework.public.tasks:
         score, check = grade.scores[task.name], report.checked.get(task.name)
         reach = _cells_that_matter(task, cells)
+        may_be_unnamed = isinstance(task, Drawing) and (score.remark or not score.figure)
+        while may_be_unnamed and reach < len(cells) and ".check" not in cells[reach]:
+            reach += 1
         above = [note for number, note in in_cells.items() if number <= reach]
         if score.figure:
             score.caveat = _trouble_in_drawing(task, report, cells, reach)
@@ -87,7 +90,7 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
         steps = (f"answer {task.name}", f"checked {task.name}")
         own = next((f"Your code {obstacles[step]}." for step in steps if step in obstacles), None)
         cause = own or next(iter(above), None)
-        if not cause or _is_untouched(task, homework, cells):
+        if not cause or (not may_be_unnamed and _is_untouched(task, homework, cells)):
             continue
         causes[task.name] = cause
         if own and steps[0] in report.stopped and score.result is not None:

@@ -372,21 +372,38 @@ def test_a_groups_upload_is_marked_once(tmp_path):
     assert "a group of 3" in shown
     on_screen(tmp_path, "ann", "accept")
     on_screen(tmp_path, "ann", "cell", name="adjust by", value="-1")
-    assert scores(updated(tmp_path)) == ["18", "19", "19", "17"]
+    assert scores(updated(tmp_path)) == ["18", "18", "18", "17"]
     type_in(tmp_path, "cat", {REPLY: "0.5"})
     on_screen(tmp_path, "bob", "cell", name=REPLY, value="1", was="2")
-    assert scores(updated(tmp_path)) == ["17", "18", "17.5", "17"]
+    assert scores(updated(tmp_path)) == ["17", "17", "16.5", "17"]
 
 
-def test_an_old_sheet_cannot_replace_a_mark_for_newer_work(tmp_path, capsys):
+def test_a_groups_review_is_settled_once_but_an_extension_is_one_members(tmp_path):
+    def member(name, *problems):
+        upload = {"cells": ["same"], "attachment": "9", "is_late": True, "is_in_doubt": True}
+        return a_grade(name, problems=["Odd.", *problems], **upload)
+
+    graded(tmp_path, [member("ann"), member("bob"), member("cat", "Odder.")])
+    updated(tmp_path, "--late-penalty", "1/day")
+    on_screen(tmp_path, "ann", "accept")
+    on_screen(tmp_path, "ann", "cell", name="late by days", value="2")
+    on_screen(tmp_path, "ann", "cell", name="extension days", value="1")
+    on_screen(tmp_path, "ann", "settle")
+    results = updated(tmp_path)
+    assert scores(results) == ["18", "17", "17"]
+    assert [row["status"] for row in results.rows.values()] == ["graded", "graded", "needs review"]
+
+
+@pytest.mark.parametrize("name", [REPLY, "comment", "adjust by"])
+def test_an_old_sheet_cannot_replace_a_mark_for_newer_work(tmp_path, capsys, name):
     graded(tmp_path, [a_grade("ann")])
     old = sheet(tmp_path)
     graded(tmp_path, [a_grade("ann", "A second try.")])
     on_screen(tmp_path, "ann", "accept")
-    save(tmp_path, [old[0] | {REPLY: "0.5"}])
+    save(tmp_path, [old[0] | {name: "0.5"}])
     row = updated(tmp_path).rows["ann"]
     assert (row["score"], row["status"]) == ("19", "graded")
-    assert f'ann, {REPLY}: "2" is kept' in capsys.readouterr().out
+    assert f'ann, {name}: "0.5" is not taken' in capsys.readouterr().out
 
 
 def test_each_mark_that_a_sheet_replaces_or_clears_is_listed(tmp_path, capsys):
