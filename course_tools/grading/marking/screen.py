@@ -49,8 +49,12 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
         after = queue[place + 1 :]
         group = [one.student for one in desk.group_of(grade)]
         others = [one for one in after + queue[:place] if one.student in waiting]
-        if question:  # this mark will be theirs too
-            others = [one for one in others if one.student not in group]
+        # What is decided here will be the group's too.
+        others = [
+            one
+            for one in others
+            if one.student not in group or (not question and one.notes != grade.notes)
+        ]
         is_waiting = grade.student in waiting
         onward = others if is_waiting else others or after
         key = keys[grade.student]

@@ -161,7 +161,9 @@ class MarksSheet:
                 marks.given_on[name] = work_shown
                 if name == cells.TOTAL:  # it was typed before this run, which may mend the key
                     marks.total_saw |= self._points_last_shown(grade)
-        if set(edited) - {cells.EXTENSION}:  # these marks are for the work that the row showed
+        is_accepted = marks.version == work_shown == version and VERSION not in edited
+        if set(edited) - {cells.EXTENSION} and not is_accepted:
+            # These marks are for the work that the row showed.
             marks.version = values.get(VERSION, work_shown * (work_shown != version))
         return notes
 

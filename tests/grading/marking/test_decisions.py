@@ -1,5 +1,6 @@
 """Rubrics, reviews and lateness: what they do to a score, and what the student is told."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -388,6 +389,8 @@ def test_a_groups_review_is_settled_once_but_an_extension_is_one_members(tmp_pat
     on_screen(tmp_path, "ann", "accept")
     on_screen(tmp_path, "ann", "cell", name="late by days", value="2")
     on_screen(tmp_path, "ann", "cell", name="extension days", value="1")
+    shown = screen.page(Desk(tmp_path), screen.STUDENTS, student_key("ann"), False)
+    assert re.search(r'data-onward="[^"]*who=(\w+)', shown)[1] == student_key("cat")
     on_screen(tmp_path, "ann", "settle")
     results = updated(tmp_path)
     assert scores(results) == ["18", "17", "17"]
@@ -404,6 +407,17 @@ def test_an_old_sheet_cannot_replace_a_mark_for_newer_work(tmp_path, capsys, nam
     row = updated(tmp_path).rows["ann"]
     assert (row["score"], row["status"]) == ("19", "graded")
     assert f'ann, {name}: "0.5" is not taken' in capsys.readouterr().out
+
+
+def test_a_sheet_opened_before_new_work_was_accepted_does_not_reopen_it(tmp_path):
+    graded(tmp_path, [a_grade("ann")])
+    type_in(tmp_path, "ann", {REPLY: "2", "adjust by": "-3"})
+    graded(tmp_path, [a_grade("ann", "A second try.")])
+    (opened,) = sheet(tmp_path)
+    on_screen(tmp_path, "ann", "keep")
+    save(tmp_path, [opened | {REPLY: "1"}])
+    row = updated(tmp_path).rows["ann"]
+    assert (row["score"], row["status"]) == ("15", "graded")
 
 
 def test_each_mark_that_a_sheet_replaces_or_clears_is_listed(tmp_path, capsys):
