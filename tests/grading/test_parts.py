@@ -271,6 +271,19 @@ def test_a_question_left_blank_is_not_put_down_to_the_grader(tmp_path):
     assert "cost points in two_years. " in rows["cat"]["notes"]
 
 
+def test_a_hindered_notebook_is_held_when_the_handouts_source_is_gone(tmp_path):
+    files = {"public.py": PUBLIC.encode(), "key.py": KEY_WITHOUT_USES.encode()}
+    folder = write_files(tmp_path / "line", files)
+    cells = [
+        "student_id = 'a'",
+        PUBLIC.replace("*", "Homework, Number"),
+        "import dots",
+        "slope = 1",
+    ]
+    results = grade(write_files(tmp_path / "in", {"a.ipynb": cells}), tmp_path / "out", name=folder)
+    assert "may have cost points in slope" in results.rows["a"]["notes"]
+
+
 def test_a_copied_cell_does_not_lose_a_plot(tmp_path):
     stub = "two_years, ax = plt.subplots()\nhomework.check('two_years', two_years)"
     files = {"plot.ipynb": [*solved("a", "hw4"), stub]}

@@ -112,7 +112,9 @@ def _is_untouched(task: Task, homework: KeyedHomework, cells: Sequence[str]) -> 
     """Whether only the handout's own cell could give the answer, so that there was none to lose."""
     may_set_it = re.compile(rf"\b{task.name}\b(?![\"'])|import \*|%run")
     naming = [cell.strip() for cell in cells if may_set_it.search(cell)]
-    return len(naming) == 1 and f"python\n{naming[0]}\n```" in homework.source.read_text("utf-8")
+    if len(naming) != 1 or not homework.source.is_file():
+        return False
+    return f"python\n{naming[0]}\n```" in homework.source.read_text("utf-8")
 
 
 def _cells_that_matter(task: Task, cells: Sequence[str]) -> int:
