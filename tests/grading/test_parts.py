@@ -287,8 +287,9 @@ def test_a_hindered_notebook_is_held_when_the_handouts_source_is_gone(tmp_path):
 def test_a_copied_cell_does_not_lose_a_plot(tmp_path):
     stub = "two_years, ax = plt.subplots()\nhomework.check('two_years', two_years)"
     files = {"plot.ipynb": [*solved("a", "hw4"), stub]}
-    rows = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4").rows
-    assert rows["plot"]["two_years"] == ""
+    results = grade(write_files(tmp_path / "in", files), tmp_path / "out", name="hw4")
+    assert results.rows["plot"]["two_years"] == ""
+    assert "variable holds no plot" in results.summary
 
 
 def test_a_part_follows_from_any_value_that_an_earlier_one_has_held(tmp_path):

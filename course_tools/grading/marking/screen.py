@@ -48,13 +48,13 @@ def page(desk: Desk, view: str, who: str, is_blind: bool) -> str:
         place = [one.student for one in queue].index(grade.student)
         after = queue[place + 1 :]
         group = [one.student for one in desk.group_of(grade)]
-        others = [one for one in after + queue[:place] if one.student in waiting]
-        # What is decided here will be the group's too.
-        others = [
-            one
-            for one in others
-            if one.student not in group or (not question and one.notes != grade.notes)
-        ]
+        decided_too = {
+            one.student
+            for one in queue
+            if one.student in group and (question or one.notes == grade.notes)
+        }
+        still_waiting = waiting - decided_too
+        others = [one for one in after + queue[:place] if one.student in still_waiting]
         is_waiting = grade.student in waiting
         onward = others if is_waiting else others or after
         key = keys[grade.student]

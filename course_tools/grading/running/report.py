@@ -34,7 +34,7 @@ class Answer:
     outcomes: list[Outcome] | None = None  # for a function that was called
     figure: bytes | None = None  # a PNG, where the input was FIGURE
     cell: int | None = field(default=None, compare=False)  # the number of the cell that checked it
-    remark: str = ""  # on the figure. Both are for the marker alone
+    remark: str = ""  # about the figure. Like it, this is for the marker alone
 
 
 @dataclass
@@ -115,7 +115,7 @@ def _cell(sent: dict[str, Any]) -> int | None:
 
 
 def _remark(sent: dict[str, Any]) -> str:
-    labels = str(sent.get("labels", ""))[:500].encode(errors="replace").decode()
+    labels = _plain(str(sent.get("labels", ""))[:500], set())
     remarks = [
         "The answer's variable holds no plot. This was drawn in its cell or one beside it, so it "
         "may have been meant for another question.",

@@ -73,10 +73,8 @@ def own_up(homework: KeyedHomework, grade: Grade, report: Report) -> None:
     causes = {}
     for task in homework.public.tasks:
         score, check = grade.scores[task.name], report.checked.get(task.name)
-        reach = _cells_that_matter(task, cells)
-        may_be_unnamed = isinstance(task, Drawing) and (score.remark or not score.figure)
-        while may_be_unnamed and reach < len(cells) and ".check" not in cells[reach]:
-            reach += 1
+        may_be_unnamed = isinstance(task, Drawing) and bool(score.remark or not score.figure)
+        reach = _cells_that_matter(task, cells, may_be_unnamed)
         above = [note for number, note in in_cells.items() if number <= reach]
         if score.figure:
             score.caveat = _trouble_in_drawing(task, report, cells, reach)
@@ -117,10 +115,16 @@ def _is_untouched(task: Task, homework: KeyedHomework, cells: Sequence[str]) -> 
     return f"python\n{naming[0]}\n```" in homework.source.read_text("utf-8")
 
 
-def _cells_that_matter(task: Task, cells: Sequence[str]) -> int:
-    """A function may call a helper from any cell. A value is settled where it is last named."""
+def _cells_that_matter(task: Task, cells: Sequence[str], may_be_unnamed: bool) -> int:
+    """A function may call a helper from any cell. A value is settled where it is last named.
+
+    An unnamed plot may be drawn anywhere before the next check.
+    """
     naming = [number for number, cell in enumerate(cells, start=1) if task.name in cell]
-    return naming[-1] if naming and not isinstance(task, Code) else len(cells)
+    reach = naming[-1] if naming and not isinstance(task, Code) else len(cells)
+    while may_be_unnamed and reach < len(cells) and ".check" not in cells[reach]:
+        reach += 1
+    return reach
 
 
 def _trouble_in_drawing(task: Task, report: Report, cells: Sequence[str], last: int) -> str:

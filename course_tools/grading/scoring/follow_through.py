@@ -109,7 +109,7 @@ def _carried_unrounded(part: Part, got: Any, given: Mapping[str, Given]) -> Coll
     wrong = {name: ends for name, one in given.items() if (ends := one.ends)}
     if not wrong or shape_problem(got, 0.0):
         return ()
-    choices = {name: one.as_carried for name, one in given.items()} | wrong
+    choices = {name: wrong.get(name) or one.as_carried for name, one in given.items()}
     with contextlib.suppress(*_UNWORKABLE):
         tries = islice(_combinations(part, choices, {}), _MOST_TRIES)
         results = [part.carrying(carried).model for carried in tries]
